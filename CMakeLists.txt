@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.20)
+project(querent VERSION 0.1.0 LANGUAGES C DESCRIPTION "A networked teacher for exact learning")
+
+option(QUERENT_TESTS "Build the tests" ON)
+option(QUERENT_WERROR "Treat warnings as errors" OFF)
+set(QUERENT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_definitions(_GNU_SOURCE QUERENT_VERSION="${PROJECT_VERSION}")
+# Without contraction, floating point gives the same query counts on every processor.
+add_compile_options(-ffp-contract=off)
+if(QUERENT_SANITIZE)
+  add_compile_options(-fsanitize=${QUERENT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${QUERENT_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
+find_package(OpenSSL 3 REQUIRED)
+
+include(cmake/Layers.cmake)
+add_subdirectory(common)
+add_subdirectory(server)
+add_subdirectory(client)
+
+if(QUERENT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

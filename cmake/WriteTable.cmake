@@ -1,0 +1,17 @@
+# The build step behind querent_table().
+set(entries "")
+foreach(source IN LISTS SOURCES)
+  file(STRINGS ${source} lines REGEX "^const ${TYPE} ${NAME}_[a-z0-9_]+ =")
+  string(REGEX MATCHALL "const ${TYPE} ${NAME}_[a-z0-9_]+" found "${lines}")
+  list(APPEND entries ${found})
+endforeach()
+list(SORT entries)
+
+set(declarations "")
+set(rows "")
+foreach(entry IN LISTS entries)
+  string(APPEND declarations "extern ${entry};\n")
+  string(REPLACE "const ${TYPE} " "" symbol ${entry})
+  string(APPEND rows "    &${symbol},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"${HEADER}\"\n\n${declarations}\nconst ${TYPE} *const ${NAME}_table[] = {\n${rows}    NULL,\n};\n")

@@ -1,0 +1,70 @@
+/* Queries and their answers as values: what learners ask, the wire carries and teachers answer. */
+#pragma once
+
+#include "common/points.h"
+
+typedef enum QueryKind { QUERY_MQ, QUERY_EQ, QUERY_RP, QUERY_KINDS } QueryKind;
+
+/* What a kind of query is about, which settles its form on the wire. */
+typedef enum QueryShape {
+    SHAPE_POINTS,     /* a label for each point */
+    SHAPE_SETS,       /* a label for each set of literals */
+    SHAPE_HYPOTHESIS, /* yes, or a counterexample */
+} QueryShape;
+
+typedef struct QueryKindRow {
+    const char *name; /* the operation, and the key in counts and budgets */
+    QueryShape shape;
+    const char *verdict; /* for SHAPE_HYPOTHESIS, the reply's field that says yes or no */
+} QueryKindRow;
+
+extern const QueryKindRow query_kinds[QUERY_KINDS];
+bool query_kind_named(const char *name, QueryKind *kind, Error *error);
+
+typedef uint32_t QuerySet;
+#define QUERY_BIT(kind) (UINT32_C(1) << (kind))
+/* Such as "mq, eq". The caller frees it. */
+char *query_set_text(QuerySet set);
+
+/* A batch of one kind. It borrows the member that its shape uses. */
+typedef struct Query {
+    QueryKind kind;
+    const Points *points;
+    const LiteralSets *sets;
+    const struct Concept *hypothesis;
+} Query;
+
+/* How many queries the batch counts as. */
+size_t query_count(const Query *query);
+
+/* A zeroed one is ready for use, and one may be used again and again. */
+typedef struct Answer {
+    ByteArray labels; /* 0 or 1 for each query, or for each of `points` */
+    bool holds;       /* a hypothesis got "yes" */
+    Points points;    /* otherwise its counterexample */
+} Answer;
+
+void answer_reset(Answer *answer, const Domain *domain);
+void answer_free(Answer *answer);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Answer, answer_free)
+
+typedef struct Counts {
+    uint64_t queries[QUERY_KINDS];
+    uint64_t requests;               /* lines that carried queries */
+    uint64_t symbols;                /* bits, symbols and literals in all the points and sets asked */
+    uint64_t longest_counterexample; /* in bits or symbols */
+} Counts;
+
+/* Charges one answered request. */
+void counts_add(Counts *counts, const Query *query, const Answer *answer);
+uint64_t counts_total(const Counts *counts);
+
+#define BUDGET_UNLIMITED UINT64_MAX
+
+typedef struct Budget {
+    uint64_t queries[QUERY_KINDS];
+} Budget;
+
+Budget budget_unlimited(void);
+/* Refuses a batch that would not fit whole. */
+bool budget_covers(const Budget *budget, const Counts *counts, const Query *query, Error *error);
