@@ -47,6 +47,8 @@ void teacher_answer(Teacher *teacher, const Query *query, Answer *answer);
 typedef struct Strategy {
     const char *name, *usage, *summary;
     bool for_vectors, for_words;
+    Order order;
+    uint32_t extra_comparisons; /* its work beyond one comparison of the two concepts, at most */
     /* Reads the parameters, or is NULL. */
     bool (*configure)(const Spec *spec, Preference *preference, Error *error);
     /* Like Representation.differ. */
