@@ -64,3 +64,11 @@ void formula_print(const Formula *formula, const Names *variables, GString *text
 bool formula_equal(const Formula *one, const Formula *other);
 /* One pass over the nodes. For many vectors use the representation's evaluator. */
 bool formula_value(const Formula *formula, const uint64_t *vector);
+/* The variables that occur. */
+uint32_t formula_leaf_count(const Formula *formula);
+
+/* False of the root. */
+static inline bool formula_under_or(const Formula *formula, uint32_t node) {
+    uint32_t parent = formula->nodes[node].parent;
+    return parent != NO_NODE && formula->nodes[parent].kind == NODE_OR;
+}

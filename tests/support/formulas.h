@@ -1,0 +1,18 @@
+/* Formulas to test with, and their meaning by brute force. */
+#pragma once
+
+#include "common/formula/formula.h"
+
+/* The formula is borrowed for the call. */
+typedef void FormulaVisitor(const Formula *formula, void *context);
+
+/* Visits each read-once function of n <= 5 variables once, the constants too, and returns their number. */
+size_t formulas_each(uint32_t n, bool monotone, FormulaVisitor *visit, void *context);
+
+/* A formula of mixed shape, from which some variables are often absent. */
+Formula *formulas_random(uint32_t n, bool monotone, Random *random);
+
+/* Evaluates every node, sharing nothing with the product's evaluators. */
+bool formulas_brute_value(const Formula *formula, const uint64_t *vector);
+/* 2^n labels, indexed by the vector's one block, for n <= 20. The caller frees it. */
+uint8_t *formulas_truth_table(const Formula *formula);
