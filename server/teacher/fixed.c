@@ -1,5 +1,6 @@
 /* The teacher with a fixed target, and the choice between it and an adversary. */
 #include "server/teacher/honest.h"
+#include "server/teacher/implementation.h"
 #include "server/teacher/strategy.h"
 
 #include <string.h>
@@ -40,21 +41,15 @@ static const TeacherMethods fixed_methods = {fixed_answer, fixed_judge, fixed_wi
 
 Teacher *teacher_for_target(Target *target, const char *strategy, const char *seed, Error *error) {
     Honest honest = {0};
-    char *reported = strategy_choose(strategy, target->class, &honest.strategy, &honest.preference, error);
+    g_autofree char *reported =
+        strategy_choose(strategy, target->class, &honest.strategy, &honest.preference, error);
     if (!reported)
         return NULL;
     honest.target = target_ref(target);
     FixedTeacher *fixed = g_new(FixedTeacher, 1);
     fixed->honest = honest;
-    fixed->teacher = (Teacher){
-        .methods = &fixed_methods,
-        .class = target->class,
-        .domain = domain_copy(&target->domain),
-        .queries = target->class->queries,
-        .strategy = reported,
-        .seed = g_strdup(seed),
-        .bytes = sizeof *fixed,
-    };
+    teacher_init(&fixed->teacher, &fixed_methods, target->class, &target->domain, reported, seed);
+    fixed->teacher.bytes = sizeof *fixed;
     return &fixed->teacher;
 }
 

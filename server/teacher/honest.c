@@ -1,5 +1,7 @@
 #include "server/teacher/honest.h"
 
+#include "server/teacher/implementation.h"
+
 /* A unit of weight is a formula's node or an automaton's transition. */
 enum {
     EVALUATOR_BYTES_PER_WEIGHT = 16,
@@ -52,7 +54,7 @@ static uint8_t label_once(const Concept *labeller, const Points *point) {
 
 static void answer_eq(Honest *honest, const Teacher *teacher, const Query *query, Answer *answer) {
     Random random;
-    random_init(&random, teacher->seed, "counterexample", teacher->position);
+    teacher_stream(teacher, "counterexample", &random);
     Preference preference = honest->preference;
     preference.random = &random;
     answer->holds =
@@ -104,7 +106,7 @@ uint64_t honest_cost(const Honest *honest, const Query *query) {
 
 bool honest_judge(const Honest *honest, const Teacher *teacher, const Concept *hypothesis) {
     Random random;
-    random_init(&random, teacher->seed, "counterexample", teacher->position);
+    teacher_stream(teacher, "counterexample", &random);
     g_auto(Points) found = {0};
     points_reset(&found, &teacher->domain);
     return !strategy_first.differ(honest->target, hypothesis, &(Preference){ORDER_FIRST, &random, 0}, &found);

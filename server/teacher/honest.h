@@ -20,4 +20,4 @@ size_t honest_bytes(const Honest *honest);
 /* Drops the target and the evaluator, and keeps the strategy. */
 void honest_clear(Honest *honest);
 
-extern const Strategy strategy_first, strategy_random;
+extern const Strategy strategy_first, strategy_random, strategy_theorem18;
