@@ -32,6 +32,7 @@ find_package(OpenSSL 3 REQUIRED)
 
 include(cmake/Layers.cmake)
 add_subdirectory(common)
+add_subdirectory(protocol)
 add_subdirectory(server)
 add_subdirectory(client)
 

@@ -1,3 +1,4 @@
 querent_layer(querent_common SOURCES *.c formula/*.c dfa/*.c
               USES PkgConfig::GLIB PkgConfig::CJSON OpenSSL::Crypto m)
 querent_table(querent_common ConceptClass class common/target.h)
+add_subdirectory(formats)

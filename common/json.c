@@ -110,6 +110,17 @@ bool json_check_members(const cJSON *object, const char *const *names, const cha
     return true;
 }
 
+bool json_check_version(const cJSON *object, const char *member, int known, Error *error) {
+    const cJSON *item = json_member(object, member);
+    int64_t version = 1;
+    if (item && !json_read_integer(item, member, 1, INT32_MAX, &version, error))
+        return false;
+    return version <= known ||
+           error_set(error, ERROR_BAD_INPUT,
+                     "this is format version %d, and this Querent reads up to version %d: upgrade it",
+                     (int)version, known);
+}
+
 bool json_read_integer(const cJSON *item, const char *what, int64_t least, int64_t most, int64_t *value,
                        Error *error) {
     if (!item)
@@ -161,6 +172,13 @@ void json_write_integer(GString *json, int64_t value) {
     if (value < 0)
         g_string_append_c(json, '-');
     g_string_append_len(json, digits + start, (gssize)(sizeof digits - start));
+}
+
+void json_write_text_member(GString *json, const char *name, const char *text) {
+    if (!text)
+        return;
+    g_string_append_printf(json, ",\"%s\":", name);
+    json_write_string(json, text);
 }
 
 void json_write_names(GString *json, const Names *names) {

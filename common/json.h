@@ -27,6 +27,9 @@ const cJSON *json_member(const cJSON *object, const char *name);
 bool json_check_members(const cJSON *object, const char *const *names, const char *const *more_names,
                         Error *error);
 
+/* Refuses a stored format that is newer than `known`. An absent member means version 1. */
+bool json_check_version(const cJSON *object, const char *member, int known, Error *error);
+
 /* `what` names the item in a message, and a NULL item is reported as missing. */
 bool json_read_integer(const cJSON *item, const char *what, int64_t least, int64_t most, int64_t *value,
                        Error *error);
@@ -45,5 +48,7 @@ static inline char *json_write_space(GString *json, size_t length) {
 
 void json_write_string(GString *json, const char *text);
 void json_write_integer(GString *json, int64_t value);
+/* Writes ,"name":"text", or nothing if the text is NULL. */
+void json_write_text_member(GString *json, const char *name, const char *text);
 void json_write_names(GString *json, const Names *names);
 void json_write_value(GString *json, const cJSON *item);

@@ -15,4 +15,5 @@ enum {
     LIMIT_WORD_SYMBOLS = 1 << 22,
     LIMIT_SPEC_BYTES = 256,
     LIMIT_FILE_BYTES = 1 << 26,
+    LIMIT_FILE_NODES = 1 << 23, /* JSON values in a file or a reply */
 };

@@ -24,7 +24,8 @@ static bool learns_class(const Learner *learner, const ConceptClass *class, Erro
                      learner->name, classes->str, class->name);
 }
 
-bool learner_fits(const Learner *learner, const ConceptClass *class, QuerySet allowed, Error *error) {
+bool learner_fits(const Learner *learner, const LearnerOptions *options G_GNUC_UNUSED,
+                  const ConceptClass *class, QuerySet allowed, Error *error) {
     if (!learns_class(learner, class, error))
         return false;
     if ((learner->queries & ~allowed) == 0)
@@ -34,11 +35,12 @@ bool learner_fits(const Learner *learner, const ConceptClass *class, QuerySet al
                      learner->name, missing);
 }
 
-static const Learner *best_learner(const ConceptClass *class, QuerySet allowed, Error *error) {
+static const Learner *best_learner(const LearnerOptions *options, const ConceptClass *class, QuerySet allowed,
+                                   Error *error) {
     const Learner *best = NULL;
     for (const Learner *const *learner = learner_table; *learner; learner++)
         if ((*learner)->merit > (best ? best->merit : 0) &&
-            learner_fits(*learner, class, allowed, &(Error){0}))
+            learner_fits(*learner, options, class, allowed, &(Error){0}))
             best = *learner;
     if (!best) {
         g_autofree char *queries = query_set_text(allowed);
@@ -48,9 +50,15 @@ static const Learner *best_learner(const ConceptClass *class, QuerySet allowed, 
     return best;
 }
 
-const Learner *learner_choose(const char *name, const ConceptClass *class, QuerySet allowed, Error *error) {
+const Learner *learner_choose(const char *name, const LearnerOptions *options, const ConceptClass *class,
+                              QuerySet allowed, Error *error) {
     if (strcmp(name, "auto") == 0)
-        return best_learner(class, allowed, error);
+        return best_learner(options, class, allowed, error);
     const Learner *learner = learner_named(name, error);
-    return learner && learner_fits(learner, class, allowed, error) ? learner : NULL;
+    return learner && learner_fits(learner, options, class, allowed, error) ? learner : NULL;
+}
+
+bool learner_run(const Learner *learner, const LearnerOptions *options, Oracle *oracle, Concept *result,
+                 Error *error) {
+    return learner->learn(oracle, options, result, error);
 }

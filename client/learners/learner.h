@@ -9,6 +9,15 @@ typedef struct LearnerOptions {
     bool favour_round_trips; /* ask a few more queries, in far fewer requests */
 } LearnerOptions;
 
+/* One row serves as the flag `--NAME VALUE` of `querent learn` and as a key of a learner in an arena plan. */
+typedef struct LearnerOption {
+    const char *name, *value, *summary;
+    bool (*parse)(const char *text, LearnerOptions *options, Error *error); /* ERROR_BAD_INPUT */
+} LearnerOption;
+
+/* Ends with a row whose name is NULL. */
+extern const LearnerOption learner_options[];
+
 typedef struct Learner {
     const char *name;
     const char *summary;
@@ -37,6 +46,11 @@ extern const Learner *const learner_table[];
 /* Fails with ERROR_BAD_INPUT and the valid names. "auto" is no row: see learner_choose(). */
 const Learner *learner_named(const char *name, Error *error);
 /* Fails with ERROR_NOT_LEARNED and the reason, where the class or the allowed queries do not suit it. */
-bool learner_fits(const Learner *learner, const ConceptClass *class, QuerySet allowed, Error *error);
+bool learner_fits(const Learner *learner, const LearnerOptions *options, const ConceptClass *class,
+                  QuerySet allowed, Error *error);
 /* The learner of that name if it fits or, for "auto", the best that does. */
-const Learner *learner_choose(const char *name, const ConceptClass *class, QuerySet allowed, Error *error);
+const Learner *learner_choose(const char *name, const LearnerOptions *options, const ConceptClass *class,
+                              QuerySet allowed, Error *error);
+/* Runs a learner that fits, inside whatever oracle wrappers the options ask for. */
+bool learner_run(const Learner *learner, const LearnerOptions *options, Oracle *oracle, Concept *result,
+                 Error *error);

@@ -1,0 +1,83 @@
+#include "common/files.h"
+
+#include "common/limits.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+bool file_error(const char *path, Error *error) {
+    return error_set(error, ERROR_BAD_INPUT, "%s: %s", path, g_strerror(errno));
+}
+
+/* Reads in pieces and not by the file's size, so that a pipe works and an endless file is refused. */
+static bool read_bytes(const char *path, GString *bytes, Error *error) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return file_error(path, error);
+    char piece[1 << 16];
+    for (size_t got; bytes->len <= LIMIT_FILE_BYTES && (got = fread(piece, 1, sizeof piece, file)) > 0;)
+        g_string_append_len(bytes, piece, (gssize)got);
+    bool read = !ferror(file) || file_error(path, error);
+    fclose(file);
+    if (bytes->len > LIMIT_FILE_BYTES)
+        return error_set(error, ERROR_TOO_LARGE, "%s: a file has at most %d bytes", path, LIMIT_FILE_BYTES);
+    return read;
+}
+
+GString *file_read_text(const char *path, Error *error) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (!read_bytes(path, text, error))
+        return NULL;
+    const char *invalid = NULL;
+    if (!g_utf8_validate_len(text->str, text->len, &invalid)) {
+        size_t line = 1;
+        for (const char *p = text->str; p < invalid; p++)
+            line += *p == '\n';
+        error_set(error, ERROR_BAD_INPUT, "%s: line %zu is not UTF-8 text; save the file as UTF-8", path,
+                  line);
+        return NULL;
+    }
+    if (g_str_has_prefix(text->str, "\xEF\xBB\xBF"))
+        g_string_erase(text, 0, 3);
+    return g_steal_pointer(&text);
+}
+
+cJSON *file_read_json(const char *path, Error *error) {
+    g_autoptr(GString) text = file_read_text(path, error);
+    if (!text)
+        return NULL;
+    cJSON *json = json_parse(text->str, text->len, LIMIT_FILE_NODES, error);
+    if (!json) {
+        error->code = error->code == ERROR_BAD_JSON ? ERROR_BAD_INPUT : error->code;
+        error_at(error, "%s", path);
+    }
+    return json;
+}
+
+static bool write_in_place(const char *path, const char *bytes, size_t length, Error *error) {
+    FILE *file = fopen(path, "wbe");
+    if (!file)
+        return file_error(path, error);
+    bool written = fwrite(bytes, 1, length, file) == length;
+    return (fclose(file) == 0 && written) || file_error(path, error);
+}
+
+bool file_write(const char *path, const char *bytes, size_t length, int mode, Error *error) {
+    /* Renaming over a link or a device, such as /dev/stdout, would destroy it. */
+    struct stat status;
+    bool exists = lstat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
+        return write_in_place(path, bytes, length, error);
+    g_autoptr(GError) failure = NULL;
+    return g_file_set_contents_full(path, bytes, (gssize)length,
+                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                    exists ? (int)status.st_mode & mode : mode, &failure) ||
+           error_set(error, ERROR_BAD_INPUT, "%s: %s", path, failure->message);
+}
+
+bool file_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
+}

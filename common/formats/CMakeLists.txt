@@ -1,0 +1,2 @@
+querent_layer(querent_formats SOURCES *.c USES querent_common)
+querent_table(querent_formats Format format common/formats/format.h)

@@ -1,0 +1,34 @@
+#include "common/formats/format.h"
+
+#include "common/files.h"
+
+const Format *format_for_path(const char *path, bool writing, Error *error) {
+    g_autoptr(GString) valid = g_string_new(NULL);
+    for (const Format *const *format = format_table; *format; format++) {
+        if (writing ? !(*format)->write : !(*format)->read)
+            continue;
+        for (const char *const *extension = (*format)->extensions; *extension; extension++) {
+            if (file_has_extension(path, *extension))
+                return *format;
+            g_string_append_printf(valid, "%s%s", valid->len ? ", " : "", *extension);
+        }
+    }
+    error_set(error, ERROR_BAD_INPUT, "%s: to be %s, a target file's name must end in one of %s", path,
+              writing ? "written" : "read", valid->str);
+    return NULL;
+}
+
+Target *target_load(const char *path, Error *error) {
+    const Format *format = format_for_path(path, false, error);
+    return format ? format->read(path, error) : NULL;
+}
+
+bool target_save(const Target *target, const char *path, int mode, Error *error) {
+    const Format *format = format_for_path(path, true, error);
+    if (!format)
+        return false;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (!format->write(target, text, error))
+        return error_at(error, "%s", path);
+    return file_write(path, text->str, text->len, mode, error);
+}

@@ -1,0 +1,247 @@
+#include "protocol/queries.h"
+
+#include "protocol/batches.h"
+
+void received_query_free(ReceivedQuery *received) {
+    points_free(&received->points);
+    sets_free(&received->sets);
+    concept_clear(&received->hypothesis);
+}
+
+static bool read_vectors(const cJSON *request, const Domain *domain, ReceivedQuery *received, Error *error) {
+    Vectors *vectors = &received->points.vectors;
+    const cJSON *xs = json_member(request, "xs"), *packed = json_member(request, "packed");
+    if (xs)
+        return vectors_read_list(xs, vectors, error);
+    if (packed)
+        return vectors_read_packed(packed, vectors, error);
+    if (json_member(request, "prefixes"))
+        return error_set(error, ERROR_BAD_INPUT,
+                         "prefixes and suffixes are for words; this target has %u variables", domain->n);
+    return vectors_read_flips(json_member(request, "base"), json_member(request, "flips"), vectors, error);
+}
+
+static bool read_words(const cJSON *request, const Domain *domain, ReceivedQuery *received, Error *error) {
+    Words *words = &received->points.words;
+    const cJSON *xs = json_member(request, "xs"), *packed = json_member(request, "packed");
+    if (xs)
+        return words_read_list(xs, "xs", domain->alphabet, words, error);
+    if (packed)
+        return words_read_packed(packed, "packed", domain->alphabet, words, error);
+    if (json_member(request, "base"))
+        return error_set(error, ERROR_BAD_INPUT,
+                         "base and flips are for vectors; this target has an alphabet");
+    return words_read_product(json_member(request, "prefixes"), json_member(request, "suffixes"),
+                              domain->alphabet, words, error);
+}
+
+static bool read_point(const cJSON *x, const Domain *domain, Points *points, Error *error) {
+    return domain->alphabet ? word_read(x, PLACE_OF("x"), domain->alphabet, &points->words, error)
+                            : vector_read(x, PLACE_OF("x"), &points->vectors, error);
+}
+
+static bool read_points(const cJSON *request, const ConceptClass *class G_GNUC_UNUSED, const Domain *domain,
+                        ReceivedQuery *received, Error *error) {
+    received->query.points = &received->points;
+    points_reset(&received->points, domain);
+    const cJSON *x = json_member(request, "x");
+    received->single = x != NULL;
+    if (x)
+        return read_point(x, domain, &received->points, error);
+    return (domain->alphabet ? read_words : read_vectors)(request, domain, received, error);
+}
+
+static bool read_sets(const cJSON *request, const ConceptClass *class G_GNUC_UNUSED, const Domain *domain,
+                      ReceivedQuery *received, Error *error) {
+    received->query.sets = &received->sets;
+    sets_reset(&received->sets);
+    const cJSON *literals = json_member(request, "literals");
+    received->single = literals != NULL;
+    if (literals)
+        return literals_read(literals, PLACE_OF("literals"), domain->n, true, &received->sets, error);
+    return sets_read_list(json_member(request, "sets"), "sets", domain->n, true, &received->sets, error);
+}
+
+static bool read_hypothesis(const cJSON *request, const ConceptClass *class, const Domain *domain,
+                            ReceivedQuery *received, Error *error) {
+    concept_clear(&received->hypothesis);
+    received->hypothesis = (Concept){class->representation,
+                                     class->representation->read(json_member(request, "h"), domain, error)};
+    received->query.hypothesis = &received->hypothesis;
+    return received->hypothesis.value || error_at(error, "h");
+}
+
+static size_t write_points(const Query *query, size_t start, const Domain *domain, GString *json) {
+    return domain->alphabet ? words_write(&query->points->words, start, domain->alphabet, json)
+                            : vectors_write(&query->points->vectors, start, json);
+}
+
+static size_t write_sets(const Query *query, size_t start, const Domain *domain G_GNUC_UNUSED,
+                         GString *json) {
+    return sets_write(query->sets, start, json);
+}
+
+static size_t write_hypothesis(const Query *query, size_t start G_GNUC_UNUSED,
+                               const Domain *domain G_GNUC_UNUSED, GString *json) {
+    json_write_raw(json, ",\"h\":");
+    query->hypothesis->representation->write(query->hypothesis->value, true, json);
+    return 1;
+}
+
+static void write_labels(const ReceivedQuery *received, const Answer *answer,
+                         const Domain *domain G_GNUC_UNUSED, GString *json) {
+    if (received->single) {
+        json_write_raw(json, answer->labels.items[0] ? ",\"y\":1" : ",\"y\":0");
+        return;
+    }
+    json_write_raw(json, ",\"ys\":\"");
+    size_t count = answer->labels.count;
+    const uint8_t *restrict labels = answer->labels.items;
+    char *restrict text = json_write_space(json, count + 1);
+    for (size_t i = 0; i < count; i++)
+        text[i] = (char)('0' + labels[i]);
+    text[count] = '"';
+}
+
+static void write_verdict(const ReceivedQuery *received, const Answer *answer, const Domain *domain,
+                          GString *json) {
+    g_string_append_printf(json, ",\"%s\":%s", query_kinds[received->query.kind].verdict,
+                           answer->holds ? "true" : "false");
+    if (answer->holds)
+        return;
+    json_write_raw(json, ",\"x\":");
+    if (domain->alphabet)
+        word_write(words_at(&answer->points.words, 0), domain->alphabet, json);
+    else
+        vector_write(vectors_at(&answer->points.vectors, 0), domain->n, json);
+    json_write_raw(json, answer->labels.items[0] ? ",\"y\":1" : ",\"y\":0");
+}
+
+static bool read_label(const cJSON *y, Answer *answer, Error *error) {
+    int64_t label = 0;
+    if (!json_read_integer(y, "y", 0, 1, &label, error))
+        return false;
+    array_push(&answer->labels, (uint8_t)label);
+    return true;
+}
+
+static bool read_labels(const cJSON *reply, QueryKind kind G_GNUC_UNUSED, size_t count,
+                        const Domain *domain G_GNUC_UNUSED, Answer *answer, Error *error) {
+    const char *ys = cJSON_GetStringValue(json_member(reply, "ys"));
+    if (!ys && count == 1)
+        return read_label(json_member(reply, "y"), answer, error);
+    if (!ys || strspn(ys, "01") != count || ys[count])
+        return error_set(error, ERROR_BAD_INPUT, "ys must be a string of %zu labels", count);
+    array_resize(&answer->labels, answer->labels.count + count);
+    uint8_t *restrict labels = answer->labels.items + answer->labels.count - count;
+    for (size_t i = 0; i < count; i++)
+        labels[i] = ys[i] == '1';
+    return true;
+}
+
+static bool read_verdict(const cJSON *reply, QueryKind kind, size_t count G_GNUC_UNUSED, const Domain *domain,
+                         Answer *answer, Error *error) {
+    const cJSON *verdict = json_member(reply, query_kinds[kind].verdict);
+    if (!cJSON_IsBool(verdict))
+        return error_set(error, ERROR_BAD_INPUT, "%s must be true or false", query_kinds[kind].verdict);
+    answer->holds = cJSON_IsTrue(verdict);
+    return answer->holds || (read_point(json_member(reply, "x"), domain, &answer->points, error) &&
+                             read_label(json_member(reply, "y"), answer, error));
+}
+
+typedef struct ShapeCodec {
+    const char *const *fields;
+    /* The ways to state the query; a request takes exactly one. Each lists its fields, ending with NULL. */
+    const char *forms[6][3];
+    ErrorCode refusal;
+    bool (*read_query)(const cJSON *, const ConceptClass *, const Domain *, ReceivedQuery *, Error *);
+    size_t (*write_query)(const Query *, size_t, const Domain *, GString *);
+    void (*write_answer)(const ReceivedQuery *, const Answer *, const Domain *, GString *);
+    bool (*read_answer)(const cJSON *, QueryKind, size_t, const Domain *, Answer *, Error *);
+} ShapeCodec;
+
+static const ShapeCodec codecs[] = {
+    [SHAPE_POINTS] = {(const char *const[]){"x", "xs", "packed", "base", "flips", "prefixes", "suffixes",
+                                            NULL},
+                      {{"x"}, {"xs"}, {"packed"}, {"base", "flips"}, {"prefixes", "suffixes"}},
+                      ERROR_BAD_QUERY,
+                      read_points,
+                      write_points,
+                      write_labels,
+                      read_labels},
+    [SHAPE_SETS] = {(const char *const[]){"literals", "sets", NULL},
+                    {{"literals"}, {"sets"}},
+                    ERROR_BAD_QUERY,
+                    read_sets,
+                    write_sets,
+                    write_labels,
+                    read_labels},
+    [SHAPE_HYPOTHESIS] = {(const char *const[]){"h", NULL},
+                          {{"h"}},
+                          ERROR_BAD_HYPOTHESIS,
+                          read_hypothesis,
+                          write_hypothesis,
+                          write_verdict,
+                          read_verdict},
+};
+
+static const ShapeCodec *codec_of(QueryKind kind) {
+    return &codecs[query_kinds[kind].shape];
+}
+
+const char *const *query_fields(QueryKind kind) {
+    return codec_of(kind)->fields;
+}
+
+/* The request's fields are known to be valid and distinct, so counting them finds any of another form. */
+static bool check_form(const cJSON *request, const ShapeCodec *codec, Error *error) {
+    int stated =
+        cJSON_GetArraySize(request) - 1 - !!json_member(request, "id") - !!json_member(request, "seq");
+    for (size_t i = 0; codec->forms[i][0]; i++) {
+        const char *const *form = codec->forms[i];
+        if (stated == (form[1] ? 2 : 1) && json_member(request, form[0]) &&
+            (!form[1] || json_member(request, form[1])))
+            return true;
+    }
+    g_autoptr(GString) forms = g_string_new(NULL);
+    for (size_t i = 0; codec->forms[i][0]; i++)
+        g_string_append_printf(forms, "%s%s%s%s", i ? ", or " : "", codec->forms[i][0],
+                               codec->forms[i][1] ? " with " : "",
+                               codec->forms[i][1] ? codec->forms[i][1] : "");
+    return error_set(error, ERROR_BAD_REQUEST, "this request needs %s%s", forms->str,
+                     stated > 0 && codec->forms[1][0] ? ", and only one of these" : "");
+}
+
+uint64_t query_reading_cost(const cJSON *request, size_t line_length, const Domain *domain) {
+    enum { FORMULA_BYTE = 30, PACKED_BYTE = 1, SYMBOL_BYTE = 15 };
+    if (json_member(request, "prefixes"))
+        return line_length * line_length;
+    if (json_member(request, "flips"))
+        return line_length * (1 + bits_blocks(domain->n) / 4);
+    const cJSON *hypothesis = json_member(request, "h");
+    if (hypothesis)
+        return cJSON_IsString(hypothesis) ? line_length * FORMULA_BYTE + domain->n
+                                          : line_length * PACKED_BYTE;
+    return line_length * (domain->alphabet && !json_member(request, "packed") ? SYMBOL_BYTE : PACKED_BYTE);
+}
+
+bool query_read(const cJSON *request, QueryKind kind, const ConceptClass *class, const Domain *domain,
+                ReceivedQuery *received, Error *error) {
+    const ShapeCodec *codec = codec_of(kind);
+    received->query = (Query){.kind = kind};
+    return check_form(request, codec, error) && (codec->read_query(request, class, domain, received, error) ||
+                                                 error_recode(error, codec->refusal));
+}
+
+size_t query_write(const Query *query, size_t start, const Domain *domain, GString *json) {
+    return codec_of(query->kind)->write_query(query, start, domain, json);
+}
+
+void answer_write(const ReceivedQuery *received, const Answer *answer, const Domain *domain, GString *json) {
+    codec_of(received->query.kind)->write_answer(received, answer, domain, json);
+}
+
+bool answer_read(const cJSON *reply, QueryKind kind, size_t count, const Domain *domain, Answer *answer,
+                 Error *error) {
+    return codec_of(kind)->read_answer(reply, kind, count, domain, answer, error);
+}
