@@ -12,6 +12,7 @@ function(querent_layer name)
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${LAYER_USES})
   querent_strict(${name})
+  set_property(GLOBAL APPEND PROPERTY QUERENT_LAYERS ${name})
 endfunction()
 
 # Adds to a target the table `NAME_table`: every `const TYPE NAME_... = {` of its sources, sorted, then NULL.

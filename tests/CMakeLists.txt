@@ -2,7 +2,8 @@ pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC querent_teacher querent_learners PkgConfig::CRITERION)
+get_property(layers GLOBAL PROPERTY QUERENT_LAYERS)
+target_link_libraries(test_support PUBLIC ${layers} PkgConfig::CRITERION)
 
 # Each test_*.c is a program of its own, named after its path: common/test_spec.c gives common_spec.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
