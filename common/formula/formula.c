@@ -35,6 +35,19 @@ uint32_t formula_leaf_count(const Formula *formula) {
     return leaves;
 }
 
+uint32_t *formula_heavy_children(const Formula *formula) {
+    const FormulaNode *nodes = formula->nodes;
+    uint32_t *heavy = g_new(uint32_t, formula->node_count);
+    for (uint32_t i = 0; i < formula->node_count; i++) {
+        uint32_t best = nodes[i].kind == NODE_LITERAL ? NO_NODE : i - 1;
+        for (uint32_t end = i; end > nodes[i].first; end = nodes[end - 1].first)
+            if (end - 1 - nodes[end - 1].first > best - nodes[best].first)
+                best = end - 1;
+        heavy[i] = best;
+    }
+    return heavy;
+}
+
 bool formula_value(const Formula *formula, const uint64_t *vector) {
     bool value = formula->constant;
     /* A gate is reached from the child that settles it or from its last one, and has that child's value. */

@@ -66,6 +66,8 @@ bool formula_equal(const Formula *one, const Formula *other);
 bool formula_value(const Formula *formula, const uint64_t *vector);
 /* The variables that occur. */
 uint32_t formula_leaf_count(const Formula *formula);
+/* For each gate its child with the most nodes, and NO_NODE for each leaf. The caller frees it. */
+uint32_t *formula_heavy_children(const Formula *formula);
 
 /* False of the root. */
 static inline bool formula_under_or(const Formula *formula, uint32_t node) {
