@@ -1,5 +1,7 @@
 #include "tests/support/formulas.h"
 
+#include <string.h>
+
 enum { MOST_ENUMERATED = 5 };
 
 /* Adds each AND and OR of a function from either list, unless `seen` holds it. */
@@ -86,4 +88,35 @@ uint8_t *formulas_truth_table(const Formula *formula) {
     for (uint64_t vector = 0; vector < UINT64_C(1) << formula->n; vector++)
         table[vector] = formulas_brute_value(formula, &vector);
     return table;
+}
+
+Formula *formulas_generated(const char *class, const char *shape, uint32_t n, const char *seed) {
+    g_autofree char *text = g_strdup_printf("%s/%s:n=%u", class, shape, n);
+    Spec spec;
+    Error error;
+    g_autoptr(Target) target = spec_parse(&spec, text, &error) ? target_generate(&spec, seed, &error) : NULL;
+    g_assert(target);
+    return formula_copy(target->secret.value);
+}
+
+void formulas_sensitive_vector(const Formula *formula, Random *random, uint64_t *vector) {
+    enum { ANY = 2, ON_PATH };
+    const FormulaNode *nodes = formula->nodes;
+    g_autofree uint8_t *wanted = g_malloc(formula->node_count);
+    memset(wanted, ANY, formula->node_count);
+    for (uint32_t i = nodes[random_below(random, formula->node_count)].first; i != NO_NODE;
+         i = nodes[i].parent)
+        wanted[i] = ON_PATH;
+    random_bits(random, vector, formula->n);
+    for (uint32_t i = formula->node_count - 1; i-- > 0;) {
+        uint8_t above = wanted[nodes[i].parent], idle = !formula_under_or(formula, i);
+        if (wanted[i] == ON_PATH)
+            continue;
+        if (above == ON_PATH || above == idle)
+            wanted[i] = idle;
+        else if (nodes[i].parent == i + 1)
+            wanted[i] = above;
+        if (nodes[i].kind == NODE_LITERAL && wanted[i] != ANY)
+            bit_put(vector, literal_variable(nodes[i].literal), wanted[i] == (nodes[i].literal > 0));
+    }
 }

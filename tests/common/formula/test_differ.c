@@ -69,12 +69,7 @@ Test(differ, the_largest_of_every_shape) {
     Random random;
     random_init(&random, "large", "test", 0);
     for (const Generator *generator = class_read_once.generators; generator->name; generator++) {
-        g_autofree char *text = g_strdup_printf("read-once/%s:n=65536", generator->name);
-        Spec spec;
-        Error error;
-        cr_assert(spec_parse(&spec, text, &error));
-        g_autoptr(Target) target = target_generate(&spec, "1", &error);
-        const Formula *one = target->secret.value;
+        g_autoptr(Formula) one = formulas_generated("read-once", generator->name, LIMIT_VARIABLES, "1");
         g_autoptr(Formula) other = with_one_sign_changed(one, &random);
         g_auto(Points) found = {.vectors.n = one->n};
         for (Order order = ORDER_FIRST; order <= ORDER_RANDOM; order++) {
