@@ -127,7 +127,7 @@ static bool lex_word(const char *word, uint32_t n, Token *token, Error *error) {
                      quoted_length(token), word, n);
 }
 
-static bool lex_wire(void *context, const char *text, Token *token, Error *error) {
+bool formula_lex_wire(void *context, const char *text, Token *token, Error *error) {
     /* TOKEN_VARIABLE, being 0, marks the bytes that are no token by themselves. */
     static const uint8_t kinds[256] = {['!'] = TOKEN_NOT, ['('] = TOKEN_OPEN,  ['&'] = TOKEN_AND,
                                        ['|'] = TOKEN_OR,  [')'] = TOKEN_CLOSE, ['\0'] = TOKEN_END};
@@ -147,7 +147,7 @@ static bool lex_wire(void *context, const char *text, Token *token, Error *error
 
 Formula *formula_parse(const char *text, uint32_t n, Error *error) {
     uint32_t place = 0;
-    Formula *formula = formula_parse_tokens(text, n, lex_wire, &n, &place, error);
+    Formula *formula = formula_parse_tokens(text, n, formula_lex_wire, &n, &place, error);
     /* Everything before a fault is ASCII, so bytes are columns. */
     if (!formula)
         error_at(error, "column %u", place + 1);

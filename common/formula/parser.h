@@ -25,6 +25,8 @@ typedef struct Token {
 
 /* Reads the next token after `*token`, which starts zeroed. On failure `token->offset` is the place. */
 typedef bool FormulaLexer(void *context, const char *text, Token *token, Error *error);
+/* The wire's spelling. Its context points to n, a uint32_t. */
+FormulaLexer formula_lex_wire;
 
 /*
  * The lexer's variables must be below n. On failure `*place` is the offset of the fault, which the message
