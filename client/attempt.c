@@ -1,0 +1,61 @@
+#include "client/attempt.h"
+
+/* A correct hypothesis has the target's size, so the bounds can be had without seeing the target. */
+static void measure(Attempt *attempt, const Oracle *oracle) {
+    Result *result = &attempt->result;
+    const Concept *learned = &attempt->hypothesis;
+    result->size = (double)learned->representation->size(learned->value);
+    result->counting_bound =
+        learned->representation->counting_bound(learned->value, &oracle->domain, oracle->class->monotone);
+    if (attempt->learner->bound)
+        attempt->learner->bound(&oracle->domain, learned, result->counts.longest_counterexample,
+                                &result->ceiling);
+}
+
+static void learn_and_submit(Attempt *attempt, Session *session, const LearnerOptions *options) {
+    Result *result = &attempt->result;
+    Error error;
+    int64_t start = g_get_monotonic_time();
+    bool learned = learner_run(attempt->learner, options, &session->oracle, &attempt->hypothesis, &error);
+    result->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    attempt->verdict = learned ? session_submit(session, attempt->hypothesis, &error) : NULL;
+    if (!attempt->verdict) {
+        concept_clear(&attempt->hypothesis);
+        result_fail(result, &error);
+        return;
+    }
+    result_absorb(result, attempt->verdict);
+    result->outcome =
+        cJSON_IsTrue(json_member(attempt->verdict, "correct")) ? OUTCOME_CORRECT : OUTCOME_WRONG;
+    if (result->outcome == OUTCOME_CORRECT)
+        measure(attempt, &session->oracle);
+    else
+        error_set(&result->error, ERROR_NOT_LEARNED, "the hypothesis is not the target");
+}
+
+Attempt attempt_run(Session *session, const Terms *terms, const char *learner,
+                    const LearnerOptions *options) {
+    Attempt attempt = {.result = result_new(terms)};
+    Result *result = &attempt.result;
+    if (!session_open(session, terms, NULL, &result->error))
+        return attempt;
+    const Oracle *oracle = &session->oracle;
+    result_describe(result, oracle);
+    result_absorb(result, session->opened);
+    attempt.learner = learner_choose(learner, options, oracle->class, oracle->queries, &result->error);
+    if (attempt.learner) {
+        g_strlcpy(result->algorithm, attempt.learner->name, sizeof result->algorithm);
+        learn_and_submit(&attempt, session, options);
+    } else {
+        result->outcome = OUTCOME_SKIPPED;
+    }
+    Error lost;
+    if (session->running)
+        result->counted = session_close(session, &result->counts, &lost);
+    return attempt;
+}
+
+void attempt_clear(Attempt *attempt) {
+    concept_clear(&attempt->hypothesis);
+    g_clear_pointer(&attempt->verdict, cJSON_Delete);
+}

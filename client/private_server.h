@@ -1,0 +1,33 @@
+/* A querentd that serves this process alone, and exits with it however it ends. */
+#pragma once
+
+#include "client/session.h"
+
+typedef struct PrivateOptions {
+    const char *program; /* or NULL for the querentd beside this program */
+    const char *targets; /* a file or a folder to host, or NULL */
+    /* Listen on a loopback port where others can use tickets, and nothing else, in place of a Unix socket. */
+    bool for_tickets;
+} PrivateOptions;
+
+typedef struct PrivateServer {
+    Endpoint endpoint;
+    Session *session; /* owned by the server */
+
+    /* The rest is private. */
+    GPid pid;
+    int lifeline; /* its standard input */
+    char *folder;
+} PrivateServer;
+
+/*
+ * Starts it and connects. The socket is then gone from the disk, so even a killed client leaves nothing
+ * behind. Fails with ERROR_BAD_INPUT where the server refuses the targets, and otherwise with
+ * ERROR_CONNECTION.
+ */
+PrivateServer *private_server_start(const PrivateOptions *options, Error *error);
+void private_server_stop(PrivateServer *server); /* accepts NULL */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PrivateServer, private_server_stop)
+
+/* The path of the running program. The caller frees it. */
+char *program_path(void);

@@ -1,0 +1,235 @@
+/* The connection: requests out, replies in, and getting a resumable run back. */
+#include "client/session_internal.h"
+
+#include "common/target_json.h"
+
+enum { RETRY_SECONDS = 60, FIRST_PAUSE_US = 20000, LONGEST_PAUSE_US = 2000000 };
+
+static void disconnect(Session *session) {
+    g_clear_pointer(&session->transport, transport_close);
+}
+
+bool session_distrust(Session *session, Error *error) {
+    disconnect(session);
+    error->code = ERROR_CONNECTION;
+    return error_at(error, "%s sent a reply that is not Querent's", session->endpoint.address);
+}
+
+/* Whatever it says. `line` lasts until the transport is next used. */
+static cJSON *receive(Session *session, Line *line, Error *error) {
+    if (!session->transport) {
+        error_set(error, ERROR_CONNECTION, "the connection to %s is lost", session->endpoint.address);
+        return NULL;
+    }
+    if (!transport_receive(session->transport, line, error)) {
+        disconnect(session);
+        bool maybe_tls = session->received == 0 && !g_str_has_prefix(session->endpoint.address, "tls:");
+        error_at(error, "lost %s%s", session->endpoint.address,
+                 maybe_tls ? " (if it uses TLS, put tls: before the address)" : "");
+        return NULL;
+    }
+    cJSON *reply = json_parse(line->text, line->length, LIMIT_FILE_NODES, error);
+    if (!reply)
+        session_distrust(session, error);
+    return reply;
+}
+
+static cJSON *if_ok(cJSON *reply, Error *error) {
+    if (reply && reply_is_ok(reply, error))
+        return reply;
+    cJSON_Delete(reply);
+    return NULL;
+}
+
+/* A failure is left for the read that follows, since a server may give its reason before it hangs up. */
+static void send_line(Session *session, const GString *line) {
+    Error ignored;
+    if (session->transport)
+        transport_send(session->transport, line->str, line->len, &ignored);
+}
+
+/* Outside the window, which must be empty on this connection. */
+static cJSON *exchange(Session *session, const GString *request, Error *error) {
+    Line line;
+    send_line(session, request);
+    return if_ok(receive(session, &line, error), error);
+}
+
+static bool dial(Session *session, Error *error) {
+    disconnect(session);
+    session->transport = transport_open(&session->endpoint, error);
+    if (!session->transport || !session->endpoint.token)
+        return session->transport != NULL;
+    g_autoptr(GString) hello = g_string_new("{\"op\":\"hello\"");
+    json_write_text_member(hello, "token", session->endpoint.token);
+    json_write_raw(hello, "}\n");
+    g_autoptr(cJSON) reply = exchange(session, hello, error);
+    return reply != NULL;
+}
+
+/* Opens the run again, and repeats every request that has had no answer. */
+static bool resume(Session *session, Error *error) {
+    g_autoptr(cJSON) reply = dial(session, error) ? exchange(session, session->opening, error) : NULL;
+    if (!reply)
+        return false;
+    if (!cJSON_Compare(json_member(reply, "run"), json_member(session->opened, "run"), true))
+        return error_set(error, ERROR_NO_RUN, "the run ended while the connection was down");
+    for (size_t i = session->received; i < session->sent; i++)
+        send_line(session, session->requests[i % SESSION_WINDOW]);
+    return true;
+}
+
+static bool is_passing(const Error *error) {
+    return error->code == ERROR_CONNECTION || error->code == ERROR_UNAVAILABLE;
+}
+
+static bool is_settled(const cJSON *reply, Error *error) {
+    return reply && (reply_is_ok(reply, error) || !is_passing(error));
+}
+
+/* Like receive(), but waits out a lost connection or a server that is unavailable. */
+static cJSON *receive_patiently(Session *session, Line *line, Error *error) {
+    cJSON *reply = receive(session, line, error);
+    if (is_settled(reply, error))
+        return reply;
+    int64_t deadline = g_get_monotonic_time() + (int64_t)session->retry_seconds * G_USEC_PER_SEC;
+    for (gulong pause = FIRST_PAUSE_US; is_passing(error) && g_get_monotonic_time() < deadline;
+         pause = MIN(2 * pause, LONGEST_PAUSE_US)) {
+        cJSON_Delete(reply);
+        g_usleep(pause);
+        reply = resume(session, error) ? receive(session, line, error) : NULL;
+        if (is_settled(reply, error))
+            return reply;
+    }
+    cJSON_Delete(reply);
+    disconnect(session);
+    session->resumable = false; /* so that the rest of the window fails at once */
+    return NULL;
+}
+
+GString *session_begin(Session *session, const char *op) {
+    GString *request = g_string_truncate(session->requests[session->sent % SESSION_WINDOW], 0);
+    json_write_raw(request, "{\"op\":\"");
+    json_write_raw(request, op);
+    return g_string_append_c(request, '"');
+}
+
+void session_post(Session *session) {
+    GString *request = session->requests[session->sent++ % SESSION_WINDOW];
+    json_write_raw(request, "}\n");
+    send_line(session, request);
+}
+
+static void observe(const Session *session, const GString *request, Line reply) {
+    if (session->observer.exchanged)
+        session->observer.exchanged(session->observer.context, (Line){request->str, request->len - 1}, reply);
+}
+
+cJSON *session_take(Session *session, bool of_run, Error *error) {
+    Line line;
+    bool patient = of_run && session->resumable && session->running;
+    cJSON *reply = (patient ? receive_patiently : receive)(session, &line, error);
+    if (reply && of_run)
+        observe(session, session->requests[session->received % SESSION_WINDOW], line);
+    session->received++;
+    return if_ok(reply, error);
+}
+
+static const char *keep(Session *session, const char *text) {
+    return text ? g_string_chunk_insert(session->texts, text) : NULL;
+}
+
+Session *session_connect(const Endpoint *endpoint, Error *error) {
+    g_autoptr(Session) session = g_new0(Session, 1);
+    session->retry_seconds = RETRY_SECONDS;
+    session->texts = g_string_chunk_new(256);
+    session->endpoint = (Endpoint){keep(session, endpoint->address), keep(session, endpoint->token),
+                                   keep(session, endpoint->pin), keep(session, endpoint->ca_file)};
+    session->opening = g_string_new(NULL);
+    for (size_t i = 0; i < SESSION_WINDOW; i++)
+        session->requests[i] = g_string_new(NULL);
+    return dial(session, error) ? g_steal_pointer(&session) : NULL;
+}
+
+static void forget_run(Session *session) {
+    domain_clear(&session->oracle.domain);
+    g_clear_pointer(&session->opened, cJSON_Delete);
+    session->oracle = (Oracle){.ask = session_ask};
+    session->running = session->resumable = false;
+    session->seq = session->resumed_seq = 0;
+    session->tally = (Counts){0};
+}
+
+void session_free(Session *session) {
+    if (!session)
+        return;
+    disconnect(session);
+    forget_run(session);
+    for (size_t i = 0; i < SESSION_WINDOW; i++)
+        g_string_free(session->requests[i], true);
+    g_string_free(session->opening, true);
+    g_string_chunk_free(session->texts);
+    g_free(session);
+}
+
+cJSON *session_call(Session *session, const char *op, const char *members, Error *error) {
+    json_write_raw(session_begin(session, op), members ? members : "");
+    session_post(session);
+    return session_take(session, false, error);
+}
+
+/* A newer server may offer kinds of query that this client has never heard of. */
+static QuerySet known_queries(const cJSON *names) {
+    QuerySet set = 0;
+    const cJSON *name = NULL;
+    cJSON_ArrayForEach (name, names) {
+        QueryKind kind = QUERY_MQ;
+        Error unknown;
+        if (cJSON_IsString(name) && query_kind_named(name->valuestring, &kind, &unknown))
+            set |= QUERY_BIT(kind);
+    }
+    return set;
+}
+
+bool oracle_describe(Oracle *oracle, const cJSON *reply, Error *error) {
+    const char *class = json_read_string(json_member(reply, "class"), "class", error);
+    const char *strategy = cJSON_GetStringValue(json_member(reply, "strategy"));
+    oracle->strategy = strategy ? strategy : "";
+    oracle->queries = known_queries(json_member(reply, "queries"));
+    oracle->class = class ? class_named(class, error) : NULL;
+    return oracle->class && domain_read(reply, oracle->class, &oracle->domain, error);
+}
+
+bool session_open(Session *session, const Terms *terms, const char *definition, Error *error) {
+    forget_run(session);
+    GString *request = g_string_assign(session->opening, "{\"op\":\"open\"");
+    terms_write(terms, request);
+    if (definition)
+        json_write_raw(g_string_append(request, ",\"definition\":"), definition);
+    json_write_raw(request, "}\n");
+
+    Line line;
+    send_line(session, request);
+    session->opened = if_ok(receive(session, &line, error), error);
+    session->received = ++session->sent;
+    if (!session->opened)
+        return false;
+    if (!oracle_describe(&session->oracle, session->opened, error))
+        return session_distrust(session, error);
+    observe(session, request, line);
+    int64_t seq = 0;
+    session->resumable = cJSON_IsTrue(json_member(session->opened, "resumable"));
+    if (session->resumable &&
+        !json_read_integer(json_member(session->opened, "seq"), "seq", 0, JSON_INTEGER_MAX, &seq, error))
+        return session_distrust(session, error);
+    session->resumed_seq = (uint64_t)seq;
+    session->running = true;
+    return true;
+}
+
+bool session_close(Session *session, Counts *counts, Error *error) {
+    session->running = false;
+    g_autoptr(cJSON) reply = session_call(session, "close", NULL, error);
+    return reply &&
+           (counts_read(json_member(reply, "counts"), counts, error) || session_distrust(session, error));
+}
