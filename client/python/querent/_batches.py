@@ -1,0 +1,111 @@
+"""Turns a batch of any size into the members of requests, in the wire's compact forms.
+
+A whole batch is checked before any of it is sent, so a mistake in its last query costs nothing.
+"""
+
+from __future__ import annotations
+
+import string
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from operator import index
+from typing import Union
+
+from .errors import BadQuery
+
+Vector = Union[str, Sequence[int]]
+Word = Sequence[str]
+Point = Union[Vector, Word]
+
+Part = tuple[str, int]
+"""The members of one request, and how many queries they hold."""
+
+_PART_BYTES = 1 << 20
+_DIGITS = string.digits + string.ascii_letters + "-_"
+_BIT_CHARACTERS: dict[object, str] = {0: "0", 1: "1", "0": "0", "1": "1"}
+
+
+def _split(items: list[str], most: int) -> list[list[str]]:
+    if len(items) <= most and sum(map(len, items)) <= _PART_BYTES:
+        return [items] if items else []
+    ends = [0, *accumulate(map(len, items))]
+    parts = []
+    start = 0
+    while start < len(items):
+        fitting = bisect_right(ends, ends[start] + _PART_BYTES) - 1 - start
+        parts.append(items[start : start + max(1, min(fitting, most))])
+        start += len(parts[-1])
+    return parts
+
+
+def _are_bits(text: str) -> bool:
+    return text.isascii() and not text.encode().translate(None, b"01")
+
+
+def vector_text(x: Point, n: int, place: str) -> str:
+    try:
+        text = x if isinstance(x, str) else "".join(map(_BIT_CHARACTERS.__getitem__, x))
+    except (KeyError, TypeError):
+        raise BadQuery(f"{place} must be a string or a sequence of 0s and 1s") from None
+    if not _are_bits(text):
+        raise BadQuery(f"{place} has something other than 0 or 1")
+    if len(text) != n:
+        raise BadQuery(f"{place} has {len(text)} bits; this target has {n}")
+    return text
+
+
+def vector_parts(xs: list[Point], n: int, most: int) -> list[Part]:
+    padding = "0" * (-n % 8)
+    try:
+        bits = padding.join(xs)  # type: ignore[arg-type]
+        plain = set(map(len, xs)) == {n} and _are_bits(bits)
+    except TypeError:
+        plain = False
+    if not plain:
+        bits = padding.join(vector_text(x, n, f"xs[{i}]") for i, x in enumerate(xs))
+    # Reversed, the batch is one number whose bytes, lowest first, are the packed form.
+    size = (n + 7) // 8
+    packed = int(bits[::-1] or "0", 2).to_bytes(size * len(xs), "little")
+    step = size * min(most, _PART_BYTES // size)
+    pieces = (packed[start : start + step] for start in range(0, len(packed), step))
+    return [(f'"packed":"{piece.hex()}"', len(piece) // size) for piece in pieces]
+
+
+class WordPacker:
+    def __init__(self, alphabet: Sequence[str]) -> None:
+        codes = _DIGITS if len(alphabet) <= 64 else [high + low for high in _DIGITS for low in _DIGITS]
+        self._code_of = dict(zip(alphabet, codes)).__getitem__
+        self._single_characters = all(len(symbol) == 1 for symbol in alphabet)
+
+    def pack(self, word: Point, place: str, position: int = 0) -> str:
+        """`place` names the word in an error, with {} for its position."""
+        if not self._single_characters and isinstance(word, str) and word:
+            problem = "must be a sequence of symbols, since some have several characters"
+        else:
+            try:
+                return "".join(map(self._code_of, word)) + "."  # type: ignore[arg-type]
+            except KeyError as missing:
+                problem = f"has the symbol {missing}, which is not in the alphabet"
+            except TypeError:
+                problem = "must be a sequence of symbols"
+        raise BadQuery(f"{place.format(position)} {problem}")
+
+    def parts(self, words: list[Point], most: int) -> list[Part]:
+        packed = [self.pack(word, "xs[{}]", i) for i, word in enumerate(words)]
+        return [(f'"packed":"{"".join(part)}"', len(part)) for part in _split(packed, most)]
+
+
+def literals_text(literals: Iterable[int], n: int, place: str) -> str:
+    try:
+        numbers = list(map(index, literals))
+    except TypeError:
+        raise BadQuery(f"{place} must hold whole numbers, such as [1, -3]") from None
+    if numbers and (0 in numbers or max(numbers) > n or min(numbers) < -n):
+        raise BadQuery(f"{place} must hold numbers from 1 to {n}, or their negatives")
+    return f"[{','.join(map(str, numbers))}]"
+
+
+def set_parts(sets: Iterable[Iterable[int]], n: int, most: int) -> list[Part]:
+    texts = [literals_text(literals, n, f"sets[{i}]") for i, literals in enumerate(sets)]
+    return [(f'"sets":[{",".join(part)}]', len(part)) for part in _split(texts, most)]

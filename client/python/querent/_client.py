@@ -1,0 +1,136 @@
+"""A connection to a server, and the order of a run's requests on it."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ._connection import Connection, Endpoint, Reply, encode
+from ._run import Run
+from .errors import BadSetting, ConnectionLost, NoRun
+
+DEFAULT_ADDRESS = "127.0.0.1:8950"
+
+
+def _setting(given: str | os.PathLike[str] | None, variable: str) -> str | None:
+    value = os.environ.get(variable, "") if given is None else os.fspath(given)
+    return value.strip() or None
+
+
+class Client:
+    """A connection to a Querent server. It has one open run at most, and serves one thread at a time.
+
+    `address`, `token`, `pin` and `ca` default to QUERENT_SERVER, QUERENT_TOKEN, QUERENT_PIN and QUERENT_CA.
+    `timeout` bounds the wait for each reply. A resumable run tries to reconnect for `patience` seconds.
+    """
+
+    def __init__(
+        self,
+        address: str | None = None,
+        *,
+        token: str | None = None,
+        pin: str | None = None,
+        ca: str | os.PathLike[str] | None = None,
+        timeout: float | None = None,
+        patience: float = 60,
+    ) -> None:
+        self._endpoint = Endpoint(
+            _setting(address, "QUERENT_SERVER") or DEFAULT_ADDRESS,
+            _setting(pin, "QUERENT_PIN"),
+            _setting(ca, "QUERENT_CA"),
+        )
+        if (pin or ca) and not self._endpoint.address.startswith("tls:"):
+            raise BadSetting(f"a pin or a CA file is for TLS, so write tls:{self._endpoint.address}")
+        self._token = _setting(token, "QUERENT_TOKEN")
+        self._timeout = timeout
+        self._patience = patience
+        self._run: Run | None = None
+        self._opening: dict[str, Any] = {}
+        hello = self._connect()
+        self.features: list[str] = hello["features"]
+        self.limits: dict[str, int] = hello["limits"]
+
+    def _connect(self) -> Reply:
+        self._connection = Connection(self._endpoint, self._timeout)
+        try:
+            if self._token and not self._connection.is_private:
+                raise BadSetting(f"a token would travel unencrypted; write tls:{self._endpoint.address}")
+            return self.request("hello", token=self._token)
+        except BaseException:
+            self._connection.close()
+            raise
+
+    def request(self, op: str, **fields: Any) -> Reply:
+        """Any operation of the protocol. Fields that are None are left out."""
+        if op in ("open", "close", "submit"):
+            self._run = None
+        given = {name: value for name, value in fields.items() if value is not None}
+        return self._connection.exchange(encode({"op": op, **given}) + "\n")
+
+    def targets(self) -> list[dict[str, Any]]:
+        """What the server hosts: each has a `name`, a `class` and its `queries`."""
+        return list(self.request("targets")["targets"])
+
+    def open(
+        self,
+        target: str | None = None,
+        *,
+        strategy: str | None = None,
+        seed: str | int | None = None,
+        queries: Iterable[str] | None = None,
+        budget: Mapping[str, int] | None = None,
+        **terms: Any,
+    ) -> Run:
+        """Starts or resumes a run on a hosted name, a spec, a task or a ticket (default: QUERENT_TICKET)."""
+        target = target or _setting(None, "QUERENT_TICKET")
+        if not target:
+            raise BadSetting("name a target, or set QUERENT_TICKET")
+        self._opening = {
+            "target": target,
+            "strategy": strategy,
+            "seed": None if seed is None else str(seed),
+            "queries": None if queries is None else list(queries),
+            "budget": None if budget is None else dict(budget),
+            **terms,
+        }
+        self._run = Run(self, self.request("open", **self._opening))
+        return self._run
+
+    def _exchange(self, run: Run, line: str) -> Reply:
+        if self._run is not run:
+            raise NoRun("this run has ended, or its connection has opened another")
+        try:
+            return self._connection.exchange(line)
+        except ConnectionLost:
+            if not run.resumable:
+                raise
+        return self._resume(run, line)
+
+    def _resume(self, run: Run, line: str) -> Reply:
+        """The line carries its `seq`, so the server counts it once however often it arrives."""
+        deadline = time.monotonic() + self._patience
+        pause = 0.05
+        while True:
+            try:
+                self._connect()
+                if self.request("open", **self._opening)["run"] != run.id:
+                    raise NoRun("the run ended while the connection was down")
+                self._run = run
+                return self._connection.exchange(line)
+            except ConnectionLost:
+                if time.monotonic() + pause > deadline:
+                    raise
+            time.sleep(pause)
+            pause = min(2 * pause, 2)
+
+    def close(self) -> None:
+        self._run = None
+        self._connection.close()
+
+    def __enter__(self) -> Client:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
