@@ -28,6 +28,8 @@ typedef struct Preference {
     uint32_t length;
 } Preference;
 
+typedef enum Implication { IMPLICATION_HOLDS, IMPLICATION_FAILS, IMPLICATION_UNKNOWN } Implication;
+
 /* Readers fail with ERROR_BAD_INPUT or ERROR_TOO_LARGE, and then return NULL. */
 struct Representation {
     bool over_words;
@@ -57,13 +59,29 @@ struct Representation {
     void (*label)(void *evaluator, const Points *points, uint8_t *labels);
     /* Is each set part of a minterm? NULL where RP has no meaning. */
     void (*possible)(void *evaluator, const LiteralSets *sets, uint8_t *labels);
+    /* Is the label `wanted` at some point that makes each set's literals true? NULL where CI is not served.
+     */
+    void (*attainable)(const void *value, const LiteralSets *sets, bool wanted, uint8_t *labels);
 
     /*
      * Exact. False if the two are equivalent; otherwise it appends one point where they differ to `found`.
      * The point depends on what the two mean and not on how they are written.
      */
     bool (*differ)(const void *target, const void *hypothesis, const Preference *preference, Points *found);
+    /*
+     * If it fails, it appends a point that the premise accepts and the conclusion rejects: the smallest,
+     * under ORDER_FIRST. Call it through concept_implies(). NULL for formulas, which need the SAT solver.
+     */
+    Implication (*implies)(const void *premise, const void *conclusion, const Preference *preference,
+                           Points *found);
 };
+
+/* Leaves one label a point in `labels`. For many batches, keep an evaluator. */
+static inline void concept_label(const Concept *labeller, const Points *points, uint8_t *labels) {
+    void *evaluator = labeller->representation->evaluator_new(labeller->value);
+    labeller->representation->label(evaluator, points, labels);
+    labeller->representation->evaluator_free(evaluator);
+}
 
 static inline void concept_clear(Concept *owned) {
     if (owned->value)

@@ -4,6 +4,13 @@
 
 #include <string.h>
 
+static size_t json_bytes(const char *name) {
+    size_t bytes = 2;
+    for (; *name; name++)
+        bytes += (uint8_t)*name < ' ' ? 6 : *name == '"' || *name == '\\' ? 2 : 1;
+    return bytes;
+}
+
 static bool add_name(Names *names, const char *name, Error *error) {
     if (!*name)
         return error_set(error, ERROR_BAD_INPUT, "item %u is empty", names->count);
@@ -14,6 +21,7 @@ static bool add_name(Names *names, const char *name, Error *error) {
         return error_set(error, ERROR_BAD_INPUT, "\"%s\" is not UTF-8", name);
     if (g_hash_table_contains(names->indexes, name))
         return error_set(error, ERROR_BAD_INPUT, "\"%s\" is listed twice", name);
+    names->longest_json = MAX(names->longest_json, json_bytes(name));
     names->items[names->count] = g_strdup(name);
     g_hash_table_insert(names->indexes, names->items[names->count], GUINT_TO_POINTER(names->count));
     names->count++;

@@ -9,6 +9,7 @@ typedef struct Names {
     uint32_t count;
     char **items;
     bool single_characters; /* every name is one character, so a word can be written as a string */
+    size_t longest_json;    /* no name takes more bytes as a JSON string */
     GHashTable *indexes;
 } Names;
 

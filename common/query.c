@@ -1,12 +1,22 @@
 #include "common/query.h"
 
+#include "common/distribution.h"
+#include "common/limits.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 const QueryKindRow query_kinds[QUERY_KINDS] = {
-    [QUERY_MQ] = {"mq", SHAPE_POINTS, NULL},
-    [QUERY_EQ] = {"eq", SHAPE_HYPOTHESIS, "equal"},
-    [QUERY_RP] = {"rp", SHAPE_SETS, NULL},
+    [QUERY_MQ] = {"mq", SHAPE_POINTS, NULL, "membership: the target's value at a point"},
+    [QUERY_EQ] = {"eq", SHAPE_HYPOTHESIS, "equal", "equivalence: yes, or a counterexample"},
+    [QUERY_RP] = {"rp", SHAPE_SETS, NULL, "relevant possibility: whether literals are part of a minterm"},
+    [QUERY_SUBSET] = {"subset", SHAPE_HYPOTHESIS, "subset", "whether a hypothesis implies the target"},
+    [QUERY_SUPERSET] = {"superset", SHAPE_HYPOTHESIS, "superset", "whether the target implies a hypothesis"},
+    [QUERY_CI] = {"ci", SHAPE_ASSIGNMENTS, NULL,
+                  "constrained instance: whether a partial assignment can reach a value"},
+    [QUERY_EX] = {"ex", SHAPE_EXAMPLES, NULL, "random labelled examples from the run's distribution"},
+    [QUERY_SHOW] = {"show", SHAPE_EXAMPLES, NULL, "the next examples to predict, without their labels"},
+    [QUERY_PREDICT] = {"predict", SHAPE_PREDICTIONS, NULL, "online prediction; the server counts mistakes"},
 };
 
 bool query_kind_named(const char *name, QueryKind *kind, Error *error) {
@@ -29,12 +39,20 @@ char *query_set_text(QuerySet set) {
 size_t query_count(const Query *query) {
     if (query->points)
         return points_count(query->points);
-    return query->sets ? sets_count(query->sets) : 1;
+    if (query->sets)
+        return sets_count(query->sets);
+    return query_kinds[query->kind].shape == SHAPE_HYPOTHESIS ? 1 : query->count;
+}
+
+size_t examples_limit(const Domain *domain) {
+    enum { PUNCTUATION = 4 };
+    size_t bytes = domain->alphabet ? (domain->alphabet->longest_json + 1) * LONGEST_EXAMPLE : domain->n;
+    return MIN(LIMIT_BATCH, (LIMIT_LINE_BYTES - 4096) / (bytes + PUNCTUATION));
 }
 
 void answer_reset(Answer *answer, const Domain *domain) {
     answer->labels.count = 0;
-    answer->holds = false;
+    answer->holds = answer->unknown = false;
     points_reset(&answer->points, domain);
 }
 
@@ -43,12 +61,19 @@ void answer_free(Answer *answer) {
     points_free(&answer->points);
 }
 
+bool answer_is_mistake(const Query *query, const Answer *answer) {
+    size_t taken = answer->labels.count;
+    return query->predictions && taken > 0 &&
+           answer->labels.items[taken - 1] != query->predictions[taken - 1];
+}
+
 static uint64_t symbols_in(const Points *points) {
     return points->vectors.count * points->vectors.n + points->words.symbols.count;
 }
 
 void counts_add(Counts *counts, const Query *query, const Answer *answer) {
-    size_t count = query_count(query);
+    size_t count = query->predictions ? answer->labels.count : query_count(query);
+    counts->mistakes += answer_is_mistake(query, answer);
     counts->queries[query->kind] += count;
     counts->requests += count > 0;
     if (query->points)

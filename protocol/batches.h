@@ -48,5 +48,9 @@ bool sets_read_list(const cJSON *list, const char *field, uint32_t n, bool signe
 void sets_write_list(const LiteralSets *sets, size_t start, size_t count, GString *json);
 size_t sets_write(const LiteralSets *sets, size_t start, GString *json);
 
+/* The member "ys", with `least` to `most` labels, or "y" where one label will do. */
+bool labels_read(const cJSON *object, size_t least, size_t most, ByteArray *labels, Error *error);
+void labels_write(const uint8_t *labels, size_t count, bool single, GString *json);
+
 /* A writer ends a request at about this size, so that the server works on one part while the next travels. */
 enum { BATCH_PART_BYTES = 1 << 20 };

@@ -6,6 +6,7 @@ void received_query_free(ReceivedQuery *received) {
     points_free(&received->points);
     sets_free(&received->sets);
     concept_clear(&received->hypothesis);
+    array_free(&received->predictions);
 }
 
 static bool read_vectors(const cJSON *request, const Domain *domain, ReceivedQuery *received, Error *error) {
@@ -40,6 +41,11 @@ static bool read_point(const cJSON *x, const Domain *domain, Points *points, Err
                             : vector_read(x, PLACE_OF("x"), &points->vectors, error);
 }
 
+static bool read_point_list(const cJSON *xs, const Domain *domain, Points *points, Error *error) {
+    return domain->alphabet ? words_read_list(xs, "xs", domain->alphabet, &points->words, error)
+                            : vectors_read_list(xs, &points->vectors, error);
+}
+
 static bool read_points(const cJSON *request, const ConceptClass *class G_GNUC_UNUSED, const Domain *domain,
                         ReceivedQuery *received, Error *error) {
     received->query.points = &received->points;
@@ -71,6 +77,43 @@ static bool read_hypothesis(const cJSON *request, const ConceptClass *class, con
     return received->hypothesis.value || error_at(error, "h");
 }
 
+static bool read_assignments(const cJSON *request, const ConceptClass *class, const Domain *domain,
+                             ReceivedQuery *received, Error *error) {
+    int64_t value = 0;
+    if (!json_read_integer(json_member(request, "value"), "value", 0, 1, &value, error))
+        return false;
+    received->query.value = value;
+    return read_sets(request, class, domain, received, error);
+}
+
+static bool check_examples(size_t count, const Domain *domain, Error *error) {
+    return count <= examples_limit(domain) ||
+           error_set(error, ERROR_TOO_LARGE, "a request has at most %zu examples of this target",
+                     examples_limit(domain));
+}
+
+static bool read_count(const cJSON *request, const ConceptClass *class G_GNUC_UNUSED, const Domain *domain,
+                       ReceivedQuery *received, Error *error) {
+    const cJSON *item = json_member(request, "count");
+    int64_t count = 1;
+    if (item && !json_read_integer(item, "count", 0, JSON_INTEGER_MAX, &count, error))
+        return false;
+    received->single = !item;
+    received->query.count = (size_t)count;
+    return check_examples(received->query.count, domain, error);
+}
+
+static bool read_predictions(const cJSON *request, const ConceptClass *class G_GNUC_UNUSED,
+                             const Domain *domain, ReceivedQuery *received, Error *error) {
+    received->single = json_member(request, "y") != NULL;
+    received->predictions.count = 0;
+    if (!labels_read(request, 0, SIZE_MAX, &received->predictions, error))
+        return false;
+    received->query.predictions = received->predictions.items;
+    received->query.count = received->predictions.count;
+    return check_examples(received->query.count, domain, error);
+}
+
 static size_t write_points(const Query *query, size_t start, const Domain *domain, GString *json) {
     return domain->alphabet ? words_write(&query->points->words, start, domain->alphabet, json)
                             : vectors_write(&query->points->vectors, start, json);
@@ -88,65 +131,105 @@ static size_t write_hypothesis(const Query *query, size_t start G_GNUC_UNUSED,
     return 1;
 }
 
+static size_t write_assignments(const Query *query, size_t start, const Domain *domain, GString *json) {
+    json_write_raw(json, query->value ? ",\"value\":1" : ",\"value\":0");
+    return write_sets(query, start, domain, json);
+}
+
+static size_t write_count(const Query *query, size_t start, const Domain *domain, GString *json) {
+    size_t count = MIN(query->count - start, examples_limit(domain));
+    g_string_append_printf(json, ",\"count\":%zu", count);
+    return count;
+}
+
+/* Never in parts, since a later part would go on past a mistake in an earlier one. */
+static size_t write_predictions(const Query *query, size_t start, const Domain *domain G_GNUC_UNUSED,
+                                GString *json) {
+    labels_write(query->predictions + start, query->count - start, false, json);
+    return query->count - start;
+}
+
 static void write_labels(const ReceivedQuery *received, const Answer *answer,
                          const Domain *domain G_GNUC_UNUSED, GString *json) {
-    if (received->single) {
-        json_write_raw(json, answer->labels.items[0] ? ",\"y\":1" : ",\"y\":0");
-        return;
-    }
-    json_write_raw(json, ",\"ys\":\"");
-    size_t count = answer->labels.count;
-    const uint8_t *restrict labels = answer->labels.items;
-    char *restrict text = json_write_space(json, count + 1);
-    for (size_t i = 0; i < count; i++)
-        text[i] = (char)('0' + labels[i]);
-    text[count] = '"';
+    labels_write(answer->labels.items, answer->labels.count, received->single, json);
+}
+
+static void write_point(const Points *points, size_t index, const Domain *domain, GString *json) {
+    if (domain->alphabet)
+        word_write(words_at(&points->words, index), domain->alphabet, json);
+    else
+        vector_write(vectors_at(&points->vectors, index), domain->n, json);
 }
 
 static void write_verdict(const ReceivedQuery *received, const Answer *answer, const Domain *domain,
                           GString *json) {
+    if (answer->unknown) {
+        json_write_raw(json, ",\"unknown\":true");
+        return;
+    }
     g_string_append_printf(json, ",\"%s\":%s", query_kinds[received->query.kind].verdict,
                            answer->holds ? "true" : "false");
     if (answer->holds)
         return;
     json_write_raw(json, ",\"x\":");
-    if (domain->alphabet)
-        word_write(words_at(&answer->points.words, 0), domain->alphabet, json);
-    else
-        vector_write(vectors_at(&answer->points.vectors, 0), domain->n, json);
-    json_write_raw(json, answer->labels.items[0] ? ",\"y\":1" : ",\"y\":0");
+    write_point(&answer->points, 0, domain, json);
+    labels_write(answer->labels.items, 1, true, json);
 }
 
-static bool read_label(const cJSON *y, Answer *answer, Error *error) {
-    int64_t label = 0;
-    if (!json_read_integer(y, "y", 0, 1, &label, error))
-        return false;
-    array_push(&answer->labels, (uint8_t)label);
-    return true;
+static void write_drawn(const ReceivedQuery *received, const Answer *answer, const Domain *domain,
+                        GString *json) {
+    json_write_raw(json, received->single ? ",\"x\":" : ",\"xs\":[");
+    for (size_t i = 0; i < points_count(&answer->points); i++) {
+        if (i > 0)
+            g_string_append_c(json, ',');
+        write_point(&answer->points, i, domain, json);
+    }
+    if (!received->single)
+        g_string_append_c(json, ']');
+    if (received->query.kind != QUERY_SHOW)
+        write_labels(received, answer, domain, json);
+}
+
+static void write_outcome(const ReceivedQuery *received, const Answer *answer, const Domain *domain,
+                          GString *json) {
+    write_labels(received, answer, domain, json);
+    json_write_raw(json,
+                   answer_is_mistake(&received->query, answer) ? ",\"mistake\":true" : ",\"mistake\":false");
 }
 
 static bool read_labels(const cJSON *reply, QueryKind kind G_GNUC_UNUSED, size_t count,
                         const Domain *domain G_GNUC_UNUSED, Answer *answer, Error *error) {
-    const char *ys = cJSON_GetStringValue(json_member(reply, "ys"));
-    if (!ys && count == 1)
-        return read_label(json_member(reply, "y"), answer, error);
-    if (!ys || strspn(ys, "01") != count || ys[count])
-        return error_set(error, ERROR_BAD_INPUT, "ys must be a string of %zu labels", count);
-    array_resize(&answer->labels, answer->labels.count + count);
-    uint8_t *restrict labels = answer->labels.items + answer->labels.count - count;
-    for (size_t i = 0; i < count; i++)
-        labels[i] = ys[i] == '1';
-    return true;
+    return labels_read(reply, count, count, &answer->labels, error);
+}
+
+static bool read_outcome(const cJSON *reply, QueryKind kind G_GNUC_UNUSED, size_t count,
+                         const Domain *domain G_GNUC_UNUSED, Answer *answer, Error *error) {
+    return labels_read(reply, MIN(count, 1), count, &answer->labels, error);
+}
+
+static bool read_drawn(const cJSON *reply, QueryKind kind, size_t count, const Domain *domain, Answer *answer,
+                       Error *error) {
+    const cJSON *xs = json_member(reply, "xs");
+    size_t before = points_count(&answer->points);
+    if (!(xs ? read_point_list(xs, domain, &answer->points, error)
+             : read_point(json_member(reply, "x"), domain, &answer->points, error)))
+        return false;
+    if (points_count(&answer->points) - before != count)
+        return error_set(error, ERROR_BAD_INPUT, "xs must hold %zu examples", count);
+    return kind == QUERY_SHOW || labels_read(reply, count, count, &answer->labels, error);
 }
 
 static bool read_verdict(const cJSON *reply, QueryKind kind, size_t count G_GNUC_UNUSED, const Domain *domain,
                          Answer *answer, Error *error) {
     const cJSON *verdict = json_member(reply, query_kinds[kind].verdict);
+    answer->unknown = kind != QUERY_EQ && cJSON_IsTrue(json_member(reply, "unknown"));
+    if (answer->unknown)
+        return true;
     if (!cJSON_IsBool(verdict))
         return error_set(error, ERROR_BAD_INPUT, "%s must be true or false", query_kinds[kind].verdict);
     answer->holds = cJSON_IsTrue(verdict);
     return answer->holds || (read_point(json_member(reply, "x"), domain, &answer->points, error) &&
-                             read_label(json_member(reply, "y"), answer, error));
+                             labels_read(reply, 1, 1, &answer->labels, error));
 }
 
 typedef struct ShapeCodec {
@@ -158,6 +241,7 @@ typedef struct ShapeCodec {
     size_t (*write_query)(const Query *, size_t, const Domain *, GString *);
     void (*write_answer)(const ReceivedQuery *, const Answer *, const Domain *, GString *);
     bool (*read_answer)(const cJSON *, QueryKind, size_t, const Domain *, Answer *, Error *);
+    bool may_be_bare; /* a request may also have none of the fields */
 } ShapeCodec;
 
 static const ShapeCodec codecs[] = {
@@ -168,21 +252,43 @@ static const ShapeCodec codecs[] = {
                       read_points,
                       write_points,
                       write_labels,
-                      read_labels},
+                      .read_answer = read_labels},
     [SHAPE_SETS] = {(const char *const[]){"literals", "sets", NULL},
                     {{"literals"}, {"sets"}},
                     ERROR_BAD_QUERY,
                     read_sets,
                     write_sets,
                     write_labels,
-                    read_labels},
+                    .read_answer = read_labels},
     [SHAPE_HYPOTHESIS] = {(const char *const[]){"h", NULL},
                           {{"h"}},
                           ERROR_BAD_HYPOTHESIS,
                           read_hypothesis,
                           write_hypothesis,
                           write_verdict,
-                          read_verdict},
+                          .read_answer = read_verdict},
+    [SHAPE_ASSIGNMENTS] = {(const char *const[]){"literals", "sets", "value", NULL},
+                           {{"literals", "value"}, {"sets", "value"}},
+                           ERROR_BAD_QUERY,
+                           read_assignments,
+                           write_assignments,
+                           write_labels,
+                           .read_answer = read_labels},
+    [SHAPE_EXAMPLES] = {(const char *const[]){"count", NULL},
+                        {{"count"}},
+                        ERROR_BAD_QUERY,
+                        read_count,
+                        write_count,
+                        write_drawn,
+                        read_drawn,
+                        .may_be_bare = true},
+    [SHAPE_PREDICTIONS] = {(const char *const[]){"y", "ys", NULL},
+                           {{"y"}, {"ys"}},
+                           ERROR_BAD_QUERY,
+                           read_predictions,
+                           write_predictions,
+                           write_outcome,
+                           .read_answer = read_outcome},
 };
 
 static const ShapeCodec *codec_of(QueryKind kind) {
@@ -197,6 +303,8 @@ const char *const *query_fields(QueryKind kind) {
 static bool check_form(const cJSON *request, const ShapeCodec *codec, Error *error) {
     int stated =
         cJSON_GetArraySize(request) - 1 - !!json_member(request, "id") - !!json_member(request, "seq");
+    if (stated == 0 && codec->may_be_bare)
+        return true;
     for (size_t i = 0; codec->forms[i][0]; i++) {
         const char *const *form = codec->forms[i];
         if (stated == (form[1] ? 2 : 1) && json_member(request, form[0]) &&

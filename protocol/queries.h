@@ -11,6 +11,7 @@ typedef struct ReceivedQuery {
     Points points;
     LiteralSets sets;
     Concept hypothesis;
+    ByteArray predictions;
 } ReceivedQuery;
 
 void received_query_free(ReceivedQuery *received);

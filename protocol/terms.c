@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-const char *const terms_fields[] = {"target", "strategy", "seed", "queries", "budget", NULL};
+const char *const terms_fields[] = {"target", "strategy", "seed", "queries", "budget", "distribution", NULL};
 
 char *label_read(const cJSON *item, const char *what, Error *error) {
     int64_t number = 0;
@@ -30,7 +30,8 @@ bool terms_read(const cJSON *object, Terms *terms, Error *error) {
     const cJSON *budget = json_member(object, "budget");
     *terms = (Terms){.target = g_strdup(json_read_string(json_member(object, "target"), "target", error)),
                      .budgeted = budget != NULL};
-    if (!terms->target || !read_optional_text(object, "strategy", &terms->strategy, error))
+    if (!terms->target || !read_optional_text(object, "strategy", &terms->strategy, error) ||
+        !read_optional_text(object, "distribution", &terms->distribution, error))
         return false;
     terms->seed = seed ? label_read(seed, "seed", error) : NULL;
     return (!seed || terms->seed) && (!queries || query_set_read(queries, &terms->queries, error)) &&
@@ -41,6 +42,7 @@ void terms_write(const Terms *terms, GString *json) {
     json_write_text_member(json, "target", terms->target);
     json_write_text_member(json, "strategy", terms->strategy);
     json_write_text_member(json, "seed", terms->seed);
+    json_write_text_member(json, "distribution", terms->distribution);
     if (terms->queries) {
         json_write_raw(json, ",\"queries\":");
         query_set_write(terms->queries, json);
@@ -56,6 +58,7 @@ Terms terms_copy(const Terms *terms) {
     copy.target = g_strdup(terms->target);
     copy.strategy = g_strdup(terms->strategy);
     copy.seed = g_strdup(terms->seed);
+    copy.distribution = g_strdup(terms->distribution);
     return copy;
 }
 
@@ -63,15 +66,17 @@ void terms_clear(Terms *terms) {
     g_free(terms->target);
     g_free(terms->strategy);
     g_free(terms->seed);
+    g_free(terms->distribution);
     *terms = (Terms){0};
 }
 
 bool terms_check_untouched(const Terms *terms, Error *error) {
-    const char *named = terms->strategy   ? "strategy"
-                        : terms->seed     ? "seed"
-                        : terms->budgeted ? "budget"
-                        : terms->queries  ? "queries"
-                                          : NULL;
+    const char *named = terms->strategy       ? "strategy"
+                        : terms->seed         ? "seed"
+                        : terms->budgeted     ? "budget"
+                        : terms->queries      ? "queries"
+                        : terms->distribution ? "distribution"
+                                              : NULL;
     return !named ||
            error_set(error, ERROR_NOT_ALLOWED, "the terms of this run are fixed, so leave out %s", named);
 }
@@ -135,6 +140,7 @@ bool counts_read(const cJSON *object, Counts *counts, Error *error) {
     if (!cJSON_IsObject(object))
         return error_set(error, ERROR_BAD_INPUT, "counts must be an object");
     bool valid = read_count(object, "requests", &counts->requests, error) &&
+                 read_count(object, "mistakes", &counts->mistakes, error) &&
                  read_count(object, "symbols", &counts->symbols, error) &&
                  read_count(object, "longest_counterexample", &counts->longest_counterexample, error);
     for (QueryKind kind = 0; valid && kind < QUERY_KINDS; kind++)
@@ -148,9 +154,28 @@ void counts_write(const Counts *counts, GString *json) {
         if (kind <= QUERY_RP || counts->queries[kind] > 0)
             g_string_append_printf(json, "\"%s\":%" PRIu64 ",", query_kinds[kind].name,
                                    counts->queries[kind]);
+    if (counts->queries[QUERY_PREDICT] > 0)
+        g_string_append_printf(json, "\"mistakes\":%" PRIu64 ",", counts->mistakes);
     g_string_append_printf(
         json, "\"requests\":%" PRIu64 ",\"symbols\":%" PRIu64 ",\"longest_counterexample\":%" PRIu64 "}",
         counts->requests, counts->symbols, counts->longest_counterexample);
+}
+
+void measurement_write(const Measurement *measurement, GString *json) {
+    if (measurement->samples == 0)
+        return;
+    char share[G_ASCII_DTOSTR_BUF_SIZE];
+    g_string_append_printf(json, ",\"measured\":{\"error\":%s,\"wrong\":%" PRIu64 ",\"samples\":%" PRIu64 "}",
+                           g_ascii_formatd(share, sizeof share, "%.6g", measurement_error(measurement)),
+                           measurement->wrong, measurement->samples);
+}
+
+bool measurement_read(const cJSON *verdict, Measurement *measurement, Error *error) {
+    const cJSON *measured = json_member(verdict, "measured");
+    *measurement = (Measurement){0};
+    return (read_count(measured, "wrong", &measurement->wrong, error) &&
+            read_count(measured, "samples", &measurement->samples, error)) ||
+           error_at(error, "measured");
 }
 
 void refusal_write(const Error *error, GString *json) {

@@ -1,6 +1,7 @@
 /* The terms of a run and its counts, as messages. Readers fail with ERROR_BAD_INPUT or ERROR_TOO_LARGE. */
 #pragma once
 
+#include "common/distribution.h"
 #include "common/json.h"
 #include "common/query.h"
 
@@ -14,6 +15,7 @@ typedef struct Terms {
     QuerySet queries; /* the kinds allowed, or 0 for all that the target has */
     bool budgeted;
     Budget budget;
+    char *distribution; /* of examples, or NULL for the uniform one */
 } Terms;
 
 /* The fields that terms_read() reads, ending with NULL. */
@@ -39,6 +41,11 @@ bool budget_read(const cJSON *object, Budget *budget, Error *error);
 void budget_write(const Budget *budget, GString *json);
 bool counts_read(const cJSON *object, Counts *counts, Error *error);
 void counts_write(const Counts *counts, GString *json);
+
+/* Adds a verdict's member "measured", unless nothing was measured. */
+void measurement_write(const Measurement *measurement, GString *json);
+/* Leaves `samples` at 0 if the verdict has no such member. */
+bool measurement_read(const cJSON *verdict, Measurement *measurement, Error *error);
 
 /* The members of a refusal, after the opening brace. */
 void refusal_write(const Error *error, GString *json);

@@ -91,6 +91,7 @@ const Representation formula_representation = {
     .evaluator_free = formula_evaluator_free,
     .label = formula_label,
     .possible = formula_possible,
+    .attainable = formula_attainable,
     .differ = formula_differ,
 };
 
@@ -107,7 +108,7 @@ static bool admits_monotone(const void *value, Error *error) {
 const ConceptClass class_read_once = {
     .name = "read-once",
     .representation = &formula_representation,
-    .queries = QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ) | QUERY_BIT(QUERY_RP),
+    .queries = QUERIES_OF_ANY_CLASS | QUERY_BIT(QUERY_RP) | QUERY_BIT(QUERY_CI),
     .generators = formula_generators,
 };
 
@@ -115,7 +116,7 @@ const ConceptClass class_monotone_read_once = {
     .name = "monotone-read-once",
     .representation = &formula_representation,
     .monotone = true,
-    .queries = QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ) | QUERY_BIT(QUERY_RP),
+    .queries = QUERIES_OF_ANY_CLASS | QUERY_BIT(QUERY_RP) | QUERY_BIT(QUERY_CI),
     .generators = formula_generators,
     .admits = admits_monotone,
 };

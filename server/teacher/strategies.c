@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { DEFAULT_LONG_LENGTH = 100 };
+enum { DEFAULT_LONG_LENGTH = 100, MOST_LONG_LENGTH = 100000 };
 
 static bool differ_in_order(const Target *target, const Concept *hypothesis, const Preference *preference,
                             Points *found) {
@@ -12,7 +12,7 @@ static bool differ_in_order(const Target *target, const Concept *hypothesis, con
 
 static bool configure_long(const Spec *spec, Preference *preference, Error *error) {
     preference->length = DEFAULT_LONG_LENGTH;
-    return spec_optional(spec, "length", 0, LIMIT_WORD_SYMBOLS, &preference->length, error);
+    return spec_optional(spec, "length", 0, MOST_LONG_LENGTH, &preference->length, error);
 }
 
 const Strategy strategy_first = {

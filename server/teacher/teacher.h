@@ -1,6 +1,7 @@
 /* A teacher answers the queries of one run: a fixed target with a strategy, or an adaptive adversary. */
 #pragma once
 
+#include "common/distribution.h"
 #include "common/target.h"
 
 typedef struct Teacher Teacher;
@@ -31,6 +32,9 @@ struct Teacher {
     bool adaptive;
     uint64_t fallbacks;      /* answers in which an adversary had to be honest about its witness */
     uint64_t first_fallback; /* the position of the first, counted from 1, or 0 */
+    Distribution distribution;
+    uint64_t predicted; /* examples of the online sequence that have been taken */
+    bool measures;      /* the run named a distribution or drew from one, so its verdict tells the error */
 };
 
 /* A NULL strategy is the default. These fail with ERROR_BAD_INPUT, ERROR_TOO_LARGE or ERROR_UNKNOWN_TARGET.
@@ -43,12 +47,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Teacher, teacher_free)
 /* Resets the answer, fills it, and moves the position on. */
 void teacher_answer(Teacher *teacher, const Query *query, Answer *answer);
 
+/* Call it before any query. NULL leaves the uniform one. Fails with ERROR_BAD_INPUT or ERROR_TOO_LARGE. */
+bool teacher_set_distribution(Teacher *teacher, const char *spec, Error *error);
+/* After the verdict: the hypothesis's error on fresh examples, or no samples unless `measures` is set. */
+Measurement teacher_measure(Teacher *teacher, const Concept *hypothesis);
+/* Like TeacherMethods.cost. */
+uint64_t teacher_measure_cost(const Teacher *teacher);
+
 /* How a teacher with a fixed target picks a counterexample. */
 typedef struct Strategy {
     const char *name, *usage, *summary;
     bool for_vectors, for_words;
     Order order;
     uint32_t extra_comparisons; /* its work beyond one comparison of the two concepts, at most */
+    bool searches_one_side;     /* it also runs the search behind subset queries */
     /* Reads the parameters, or is NULL. */
     bool (*configure)(const Spec *spec, Preference *preference, Error *error);
     /* Like Representation.differ. */
