@@ -56,11 +56,16 @@ cJSON *file_read_json(const char *path, Error *error) {
     return json;
 }
 
-static bool write_in_place(const char *path, const char *bytes, size_t length, Error *error) {
+static bool write_in_place(const char *path, const char *bytes, size_t length, int mode, Error *error) {
     FILE *file = fopen(path, "wbe");
     if (!file)
         return file_error(path, error);
-    bool written = fwrite(bytes, 1, length, file) == length;
+    /* The file behind a link must be as private as any other, before anything is in it. */
+    struct stat status;
+    mode_t unwanted = ~(mode_t)mode & (S_IRGRP | S_IWGRP | S_IROTH | S_IWOTH);
+    bool exposed = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) && status.st_mode & unwanted;
+    bool written = (!exposed || fchmod(fileno(file), status.st_mode & ~unwanted & ALLPERMS) == 0) &&
+                   fwrite(bytes, 1, length, file) == length;
     return (fclose(file) == 0 && written) || file_error(path, error);
 }
 
@@ -69,7 +74,7 @@ bool file_write(const char *path, const char *bytes, size_t length, int mode, Er
     struct stat status;
     bool exists = lstat(path, &status) == 0;
     if (exists && !S_ISREG(status.st_mode))
-        return write_in_place(path, bytes, length, error);
+        return write_in_place(path, bytes, length, mode, error);
     g_autoptr(GError) failure = NULL;
     return g_file_set_contents_full(path, bytes, (gssize)length,
                                     G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,

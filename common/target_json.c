@@ -46,6 +46,10 @@ void domain_write(const Domain *domain, GString *json) {
 static const ConceptClass *read_class(const cJSON *object, Error *error) {
     static const char *const vector_members[] = {"version", "class", "n", "variables", NULL};
     static const char *const word_members[] = {"version", "class", "alphabet", NULL};
+    if (!cJSON_IsObject(object)) {
+        error_set(error, ERROR_BAD_INPUT, "expected a JSON object that holds a target");
+        return NULL;
+    }
     if (!json_check_version(object, "version", TARGET_FORMAT_VERSION, error))
         return NULL;
     const char *name = json_read_string(json_member(object, "class"), "class", error);

@@ -21,7 +21,7 @@ static bool parse_host_and_port(const char *text, Address *address) {
     bool bracketed = *text == '[' && colon[-1] == ']';
     g_autofree char *host = g_strndup(text + bracketed, (size_t)(colon - text - 2 * bracketed));
     snprintf(address->port, sizeof address->port, "%hu", (unsigned short)port);
-    return *host && !strpbrk(host, bracketed ? "/" : "/:") &&
+    return *host && !strpbrk(host, bracketed ? "/[]" : "/[]:") &&
            g_strlcpy(address->host, host, sizeof address->host) < sizeof address->host;
 }
 
