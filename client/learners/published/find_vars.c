@@ -39,7 +39,7 @@ static TermSearch find_max(uint64_t *set) {
     return (TermSearch){{&term_search}, MAXTERM, set, 0};
 }
 
-static void record_term(Terms *terms, TermKind kind, size_t place) {
+static void record_term(VariableTerms *terms, TermKind kind, size_t place) {
     const uint64_t *set = vectors_at(&terms->sets, place);
     size_t n = terms->sets.n;
     for (size_t i = bits_next(set, n, 0); i < n; i = bits_next(set, n, i + 1)) {
@@ -49,7 +49,8 @@ static void record_term(Terms *terms, TermKind kind, size_t place) {
 }
 
 /* Shrinks each set from `first` on to a term, side by side. */
-static bool find_terms(Scheduler *scheduler, Terms *terms, TermKind kind, size_t first, Error *error) {
+static bool find_terms(Scheduler *scheduler, VariableTerms *terms, TermKind kind, size_t first,
+                       Error *error) {
     size_t count = terms->sets.count - first;
     g_autofree TermSearch *calls = g_new(TermSearch, count);
     for (size_t i = 0; i < count; i++) {
@@ -65,7 +66,7 @@ static bool find_terms(Scheduler *scheduler, Terms *terms, TermKind kind, size_t
 }
 
 /* Lemma 7: every term of this kind within (V_n - the variable's other term) + {variable} contains it. */
-static void add_starting_set(Terms *terms, TermKind kind, uint32_t variable) {
+static void add_starting_set(VariableTerms *terms, TermKind kind, uint32_t variable) {
     uint64_t *set = vectors_add(&terms->sets, NULL);
     memcpy(set, term_of(terms, !kind, variable), bits_blocks(terms->sets.n) * sizeof *set);
     bits_complement(set, terms->sets.n);
@@ -76,7 +77,7 @@ static void add_starting_set(Terms *terms, TermKind kind, uint32_t variable) {
  * Step 3, for this variable and for all in its term that lack the same thing. By Lemma 3 each new term holds
  * just one of them, so no call changes the input of another or makes it needless.
  */
-static bool complete_term(Scheduler *scheduler, Terms *terms, uint32_t variable, Error *error) {
+static bool complete_term(Scheduler *scheduler, VariableTerms *terms, uint32_t variable, Error *error) {
     TermKind lacking = bit_get(terms->has[MINTERM], variable) ? MAXTERM : MINTERM;
     size_t first = terms->sets.count, n = terms->sets.n;
     g_autofree uint64_t *group = g_new0(uint64_t, bits_blocks(n));
@@ -98,7 +99,7 @@ static bool complete_term(Scheduler *scheduler, Terms *terms, uint32_t variable,
 }
 
 /* The first variable that has exactly one of its two terms, or n. */
-static uint32_t first_incomplete(const Terms *terms) {
+static uint32_t first_incomplete(const VariableTerms *terms) {
     for (uint32_t i = 0; i < bits_blocks(terms->sets.n); i++) {
         uint64_t incomplete = terms->has[MINTERM][i] ^ terms->has[MAXTERM][i];
         if (incomplete)
@@ -107,7 +108,7 @@ static uint32_t first_incomplete(const Terms *terms) {
     return terms->sets.n;
 }
 
-bool find_vars(Scheduler *scheduler, Terms *terms, Error *error) {
+bool find_vars(Scheduler *scheduler, VariableTerms *terms, Error *error) {
     uint32_t n = scheduler->oracle->domain.n;
     terms->sets.n = n;
     for (TermKind kind = 0; kind < TERM_KINDS; kind++) {
@@ -128,7 +129,7 @@ bool find_vars(Scheduler *scheduler, Terms *terms, Error *error) {
     return true;
 }
 
-void terms_clear(Terms *terms) {
+void variable_terms_clear(VariableTerms *terms) {
     vectors_free(&terms->sets);
     for (TermKind kind = 0; kind < TERM_KINDS; kind++) {
         g_clear_pointer(&terms->index[kind], g_free);

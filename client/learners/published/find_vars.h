@@ -7,21 +7,21 @@
 typedef enum TermKind { MAXTERM, MINTERM, TERM_KINDS } TermKind;
 
 /* A zeroed one is empty. */
-typedef struct Terms {
+typedef struct VariableTerms {
     Vectors sets;                /* every term found, as a set of variables */
     uint32_t *index[TERM_KINDS]; /* the paper's M[i] and m[i], as places in `sets` */
     uint64_t *has[TERM_KINDS];   /* the variables whose M[i] and m[i] are not empty */
-} Terms;
+} VariableTerms;
 
-static inline const uint64_t *term_of(const Terms *terms, TermKind kind, uint32_t variable) {
+static inline const uint64_t *term_of(const VariableTerms *terms, TermKind kind, uint32_t variable) {
     return vectors_at(&terms->sets, terms->index[kind][variable]);
 }
 
-void terms_clear(Terms *terms);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Terms, terms_clear)
+void variable_terms_clear(VariableTerms *terms);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VariableTerms, variable_terms_clear)
 
 /*
  * Gives a minterm and a maxterm to each variable that occurs in a nonconstant monotone read-once target, and
  * to no other. With k of them it asks at most (k + 1) n queries. `terms` needs clearing even on failure.
  */
-bool find_vars(Scheduler *scheduler, Terms *terms, Error *error);
+bool find_vars(Scheduler *scheduler, VariableTerms *terms, Error *error);

@@ -7,14 +7,14 @@
 /* Step 4. No pair depends on another, so each turn fills the batch. */
 typedef struct PairSearch {
     Search search;
-    const Terms *terms;
+    const VariableTerms *terms;
     MintermGraph *graph;
     VertexPair next;
     ARRAY(VertexPair) asked;
 } PairSearch;
 
 /* Lemma 8. False, with nothing to ask, if a maxterm already shows that the two meet at an OR. */
-static bool add_lca_query(const Terms *terms, uint32_t i, uint32_t j, Vectors *batch) {
+static bool add_lca_query(const VariableTerms *terms, uint32_t i, uint32_t j, Vectors *batch) {
     const uint64_t *maxterm_i = term_of(terms, MAXTERM, i), *maxterm_j = term_of(terms, MAXTERM, j);
     if (bit_get(maxterm_i, j) || bit_get(maxterm_j, i))
         return false;
@@ -47,7 +47,7 @@ static void join_pairs(Search *search, Scheduler *scheduler G_GNUC_UNUSED, const
             minterm_graph_join(pairs->graph, pairs->asked.items[i]);
 }
 
-static bool find_graph(Scheduler *scheduler, const Terms *terms, MintermGraph *graph, Error *error) {
+static bool find_graph(Scheduler *scheduler, const VariableTerms *terms, MintermGraph *graph, Error *error) {
     static const SearchMethods methods = {.ask = ask_pairs, .hear = join_pairs};
     for (uint32_t variable = 0; variable < terms->sets.n; variable++)
         if (bit_get(terms->has[MAXTERM], variable))
@@ -81,7 +81,7 @@ static bool mm(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED, Conc
         }
     }
     g_auto(Scheduler) scheduler = scheduler_for(oracle);
-    g_auto(Terms) terms = {0};
+    g_auto(VariableTerms) terms = {0};
     g_auto(MintermGraph) graph = {0};
     return find_vars(&scheduler, &terms, error) && find_graph(&scheduler, &terms, &graph, error) &&
            minterm_graph_formula(&graph, oracle->domain.n, result, error);
