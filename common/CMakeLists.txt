@@ -1,4 +1,5 @@
-querent_layer(querent_common SOURCES *.c formula/*.c dfa/*.c
+querent_layer(querent_common SOURCES *.c formula/*.c dnf/*.c dfa/*.c
               USES PkgConfig::GLIB PkgConfig::CJSON OpenSSL::Crypto m)
 querent_table(querent_common ConceptClass class common/target.h)
 add_subdirectory(formats)
+add_subdirectory(sat)
