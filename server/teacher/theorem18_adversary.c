@@ -1,8 +1,7 @@
 /* Theorem 18's adversary. It has no target, only a witness in H_n that agrees with every answer so far. */
 #include "common/formula/fixed_weight.h"
 #include "common/formula/tribes_search.h"
-#include "server/teacher/honest.h"
-#include "server/teacher/implementation.h"
+#include "server/teacher/adversary.h"
 
 #include <math.h>
 
@@ -10,7 +9,8 @@ enum {
     DRAWS = 32,  /* vectors of one kind that are tried against the witness as it stands */
     REPAIRS = 2, /* and those for which it is then repaired */
     REPAIR_STEPS = 1 << 21,
-    CONSTRAINT_BYTES = 1 << 23, /* past this it commits to its witness */
+    MOST_SEARCHES = 3 * REPAIRS + 1, /* for one EQ */
+    CONSTRAINT_BYTES = 1 << 23,      /* past this it commits to its witness */
     BYTES_PER_VARIABLE = 96,
     NS_PER_STEP = 4,
     NS_PER_QUERY = 500,
@@ -108,14 +108,8 @@ static Target *theorem18_witness(Teacher *teacher) {
 }
 
 static void fall_back(Theorem18 *adversary, const Query *query, Answer *answer) {
-    Teacher *teacher = &adversary->teacher;
-    Honest honest = {.target = theorem18_witness(teacher),
-                     .strategy = &strategy_theorem18,
-                     .preference = {.order = strategy_theorem18.order}};
-    answer_reset(answer, &teacher->domain);
-    honest_answer(&honest, teacher, query, answer);
-    honest_clear(&honest);
-    teacher_count_fallback(teacher);
+    adversary_answer_honestly(&adversary->teacher, &strategy_theorem18, query, answer);
+    adversary_count_fallback(&adversary->teacher, 0);
     if (answer->holds) {
         commit(adversary);
         keep_within_memory(adversary);
@@ -161,7 +155,8 @@ static uint64_t theorem18_cost(const Teacher *teacher, const Query *query) {
     bool committed = ((const Theorem18 *)teacher)->committed;
     uint64_t n = teacher->domain.n;
     if (query->hypothesis)
-        return n * DRAWS * NS_PER_DRAWN_VARIABLE + (committed ? 0 : (uint64_t)REPAIR_STEPS * NS_PER_STEP);
+        return n * DRAWS * NS_PER_DRAWN_VARIABLE +
+               (committed ? 0 : (uint64_t)MOST_SEARCHES * REPAIR_STEPS * NS_PER_STEP);
     uint64_t literals = query->sets ? query->sets->literals.count : 0;
     return query_count(query) * (committed ? n : NS_PER_QUERY + n * NS_PER_VARIABLE) +
            literals * NS_PER_VARIABLE;
@@ -186,9 +181,7 @@ static Teacher *theorem18_create(const Spec *spec, const char *seed, Error *erro
     }
     Theorem18 *adversary = g_new0(Theorem18, 1);
     Teacher *teacher = &adversary->teacher;
-    teacher_init(teacher, &theorem18_methods, &class_monotone_read_once, &(Domain){.n = n}, spec->name, seed);
-    teacher->adaptive = true;
-    teacher->queries &= QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ) | QUERY_BIT(QUERY_RP);
+    adversary_init(teacher, &theorem18_methods, &class_monotone_read_once, &(Domain){.n = n}, spec, seed);
     Random random;
     teacher_stream(teacher, "target", &random);
     adversary->m = m;
