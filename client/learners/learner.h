@@ -2,11 +2,16 @@
 #pragma once
 
 #include "client/oracle.h"
+#include "common/distribution.h"
 
 /* A zeroed one holds the defaults. A learner ignores what does not apply to it. */
 typedef struct LearnerOptions {
     double eq_cost;          /* the price of an EQ in MQs; 0 stands for 1 */
     bool favour_round_trips; /* ask a few more queries, in far fewer requests */
+    /* These are for learner_run(), which wraps the oracle. */
+    bool via_subsets;       /* Corollary 12, even where the run allows MQs and EQs */
+    double epsilon, delta;  /* above 0, random examples stand in for EQs */
+    uint64_t online_rounds; /* above 0, so many predictions do */
 } LearnerOptions;
 
 /* One row serves as the flag `--NAME VALUE` of `querent learn` and as a key of a learner in an arena plan. */
@@ -54,3 +59,8 @@ const Learner *learner_choose(const char *name, const LearnerOptions *options, c
 /* Runs a learner that fits, inside whatever oracle wrappers the options ask for. */
 bool learner_run(const Learner *learner, const LearnerOptions *options, Oracle *oracle, Concept *result,
                  Error *error);
+/* Like Learner.bound, for what learner_run() asks. In online prediction the EQ ceiling is one on mistakes. */
+void learner_bound(const Learner *learner, const LearnerOptions *options, const Oracle *oracle,
+                   const Concept *learned, uint64_t longest_counterexample, Budget *ceiling);
+/* Whether a hypothesis that is not the target still does what the options asked for. */
+bool learner_settles_for(const LearnerOptions *options, const Measurement *measured);
