@@ -81,7 +81,9 @@ static bool submit(Request *request, Error *error) {
     if (request->recalled.request)
         return repeat_reply(request, error);
     if (!request_build_run(request, error) || !check_seq(request, error) || !read_query(request, error) ||
-        !request_affords(request, run->measure ? UINT32_MAX : 2 * answering_cost(request)))
+        !request_affords(request, run->measure ? UINT32_MAX
+                                               : 2 * answering_cost(request) +
+                                                     teacher_measure_cost(run->progress.teacher)))
         return false;
     run_submit(run, &request->received.hypothesis, request->reply);
     run->progress.seq += request->seq > 0;

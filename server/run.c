@@ -110,7 +110,8 @@ bool run_build(Run *run, Error *error) {
     if (teacher && run->target && run->chosen)
         teacher->bytes +=
             run->target->secret.representation->weight(run->target->secret.value) * BYTES_A_WEIGHT;
-    bool built = teacher && choose_queries(run, error);
+    bool built = teacher && teacher_set_distribution(teacher, terms->distribution, error) &&
+                 choose_queries(run, error);
     for (size_t i = 0; built && i < run->history.count; i++)
         built = replay_exchange(run, &run->history.items[i], error);
     forget_history(run);
@@ -154,6 +155,8 @@ void run_submit(Run *run, const Concept *hypothesis, GString *json) {
         progress->accuracy = run->measure(run, hypothesis);
         g_string_append_printf(json, ",\"accuracy\":%.6f", progress->accuracy);
     }
+    Measurement measured = teacher_measure(progress->teacher, hypothesis);
+    measurement_write(&measured, json);
     run_write_counts(run, json);
     if (run->chosen)
         reveal(run, json);
