@@ -1,0 +1,1 @@
+querent_layer(querent_verify SOURCES *.c USES querent_protocol querent_sat)
