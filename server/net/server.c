@@ -12,7 +12,7 @@ static void close_all(Server *server) {
         connection_close(link->data);
 }
 
-/* Takes no more connections or lines, answers what has arrived, and lets the loop run out. */
+/* Takes no more connections or lines, and answers what has arrived. */
 static void drain(Server *server) {
     if (server->drain_deadline) {
         close_all(server);
@@ -50,6 +50,8 @@ static void on_before_sleep(uv_prepare_t *prepare) {
     }
     shed_for_memory(server);
     server->turn++;
+    if (server->drain_deadline && server->service.peers.length == 0)
+        uv_stop(&server->loop);
     if (server->yielded.head)
         uv_idle_start(&server->awake, on_awake);
     else
@@ -98,12 +100,6 @@ static void on_parent_gone(uv_poll_t *poll, int status G_GNUC_UNUSED, int events
     close_all(poll->loop->data);
 }
 
-/* Only listeners, connections and pool work keep the loop running. */
-static void unref_housekeeping(uv_handle_t *handle, void *unused G_GNUC_UNUSED) {
-    if (handle->type != UV_IDLE)
-        uv_unref(handle);
-}
-
 static void start_housekeeping(Server *server) {
     static const int signals[] = {SIGTERM, SIGINT, SIGHUP};
     uv_loop_t *loop = &server->loop;
@@ -119,7 +115,6 @@ static void start_housekeeping(Server *server) {
     uv_timer_start(&server->clock, on_tick, TICK_MILLISECONDS, TICK_MILLISECONDS);
     if (server->options->is_private && uv_poll_init(loop, &server->parent, STDIN_FILENO) == 0)
         uv_poll_start(&server->parent, UV_READABLE | UV_DISCONNECT, on_parent_gone);
-    uv_walk(loop, unref_housekeeping, NULL);
 }
 
 static unsigned claim_descriptors(void) {
@@ -175,8 +170,6 @@ bool server_run(const ServerOptions *options, Host *host, Error *error) {
     bool started = load_certificate(server, error) && start_listening(server, error);
     if (started)
         uv_run(&server->loop, UV_RUN_DEFAULT);
-    if (started && host->journal) /* for a pooled request whose client had gone */
-        host->journal->commit(host, error);
 
     g_ptr_array_unref(server->listeners);
     uv_walk(&server->loop, close_handle, NULL);

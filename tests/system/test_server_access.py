@@ -102,10 +102,10 @@ def test_tls_carries_large_requests_and_replies(serve, targets, tokens, certific
     client = member(server, tls=ssl.create_default_context(cafile=cert))
     client.ok("open", target="f")
     assert client.ok("mq", xs=["1000", "0010"] * 30_000)["ys"] == "10" * 30_000
-    client.ok("open", target="dfa/residue:n=200000")
+    client.ok("open", target="dfa/residue:n=200001")
     assert (
         len(client.ok("submit", h={"start": 0, "accept": [], "delta": [[0, 0]]})["target"]["delta"])
-        == 200_000
+        == 200_001
     )
 
     plain = server.connect()

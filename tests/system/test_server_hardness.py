@@ -89,7 +89,7 @@ def test_all_clients_together_stay_under_the_memory_cap(serve):
         with contextlib.suppress(ConnectionError):
             server.connect().send(b"x" * (7 * MEGABYTE))
     for _ in range(12):
-        server.connect().ask("open", target="dfa/residue:n=400000")
+        server.connect().ask("open", target="dfa/residue:n=400001")
     modest.ok("mq", x="0000")
     assert "short of memory" in server.log
     assert memory(server, "VmHWM") < 150 * MEGABYTE

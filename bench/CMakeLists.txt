@@ -1,0 +1,5 @@
+foreach(name echo load delay)
+  add_executable(bench-${name} ${name}.c)
+  target_link_libraries(bench-${name} PRIVATE querent_protocol PkgConfig::LIBUV)
+  querent_strict(bench-${name})
+endforeach()
