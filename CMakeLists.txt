@@ -34,6 +34,7 @@ add_subdirectory(common)
 add_subdirectory(protocol)
 add_subdirectory(server)
 add_subdirectory(client)
+add_subdirectory(examples/learners)
 
 if(QUERENT_TESTS)
   enable_testing()

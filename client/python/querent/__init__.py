@@ -23,6 +23,7 @@ from .errors import (
     TooLarge,
     Unauthorized,
     Unavailable,
+    Unknown,
     UnknownTarget,
 )
 
@@ -31,5 +32,5 @@ __version__ = "0.1.0"
 __all__ = [
     "BadHypothesis", "BadJson", "BadQuery", "BadRequest", "BadSetting", "BudgetExhausted", "Client",
     "ConnectionLost", "Example", "Hypothesis", "NoRun", "NotAllowed", "Point", "QuerentError", "Run",
-    "TooLarge", "Unauthorized", "Unavailable", "UnknownTarget", "Vector", "Verdict", "Word",
+    "TooLarge", "Unauthorized", "Unavailable", "Unknown", "UnknownTarget", "Vector", "Verdict", "Word",
 ]  # fmt: skip

@@ -43,13 +43,18 @@ def _are_bits(text: str) -> bool:
     return text.isascii() and not text.encode().translate(None, b"01")
 
 
-def vector_text(x: Point, n: int, place: str) -> str:
+def bits_text(x: Iterable[object], place: str) -> str:
     try:
         text = x if isinstance(x, str) else "".join(map(_BIT_CHARACTERS.__getitem__, x))
     except (KeyError, TypeError):
         raise BadQuery(f"{place} must be a string or a sequence of 0s and 1s") from None
     if not _are_bits(text):
         raise BadQuery(f"{place} has something other than 0 or 1")
+    return text
+
+
+def vector_text(x: Point, n: int, place: str) -> str:
+    text = bits_text(x, place)
     if len(text) != n:
         raise BadQuery(f"{place} has {len(text)} bits; this target has {n}")
     return text

@@ -9,13 +9,13 @@ from typing import Any
 
 from ._connection import Connection, Endpoint, Reply, encode
 from ._run import Run
-from .errors import BadSetting, ConnectionLost, NoRun
+from .errors import BadSetting, ConnectionLost, NoRun, Unavailable
 
 DEFAULT_ADDRESS = "127.0.0.1:8950"
 
 
-def _setting(given: str | os.PathLike[str] | None, variable: str) -> str | None:
-    value = os.environ.get(variable, "") if given is None else os.fspath(given)
+def _setting(given: str | None, variable: str) -> str | None:
+    value = os.environ.get(variable, "") if given is None else given
     return value.strip() or None
 
 
@@ -36,13 +36,12 @@ class Client:
         timeout: float | None = None,
         patience: float = 60,
     ) -> None:
-        self._endpoint = Endpoint(
-            _setting(address, "QUERENT_SERVER") or DEFAULT_ADDRESS,
-            _setting(pin, "QUERENT_PIN"),
-            _setting(ca, "QUERENT_CA"),
-        )
-        if (pin or ca) and not self._endpoint.address.startswith("tls:"):
-            raise BadSetting(f"a pin or a CA file is for TLS, so write tls:{self._endpoint.address}")
+        if not pin and not ca:
+            pin, ca = _setting(None, "QUERENT_PIN"), _setting(None, "QUERENT_CA")
+        address = _setting(address, "QUERENT_SERVER") or DEFAULT_ADDRESS
+        self._endpoint = Endpoint(address, pin, os.fspath(ca) if ca else None)
+        if (pin or ca) and not address.startswith("tls:"):
+            raise BadSetting(f"a pin or a CA file is for TLS, so write tls:{address}")
         self._token = _setting(token, "QUERENT_TOKEN")
         self._timeout = timeout
         self._patience = patience
@@ -66,6 +65,9 @@ class Client:
         """Any operation of the protocol. Fields that are None are left out."""
         if op in ("open", "close", "submit"):
             self._run = None
+        return self._call(op, fields)
+
+    def _call(self, op: str, fields: dict[str, Any]) -> Reply:
         given = {name: value for name, value in fields.items() if value is not None}
         return self._connection.exchange(encode({"op": op, **given}) + "\n")
 
@@ -103,7 +105,7 @@ class Client:
             raise NoRun("this run has ended, or its connection has opened another")
         try:
             return self._connection.exchange(line)
-        except ConnectionLost:
+        except (ConnectionLost, Unavailable):
             if not run.resumable:
                 raise
         return self._resume(run, line)
@@ -114,12 +116,13 @@ class Client:
         pause = 0.05
         while True:
             try:
+                self._connection.close()
                 self._connect()
-                if self.request("open", **self._opening)["run"] != run.id:
+                if self._call("open", self._opening)["run"] != run.id:
+                    self._run = None
                     raise NoRun("the run ended while the connection was down")
-                self._run = run
                 return self._connection.exchange(line)
-            except ConnectionLost:
+            except (ConnectionLost, Unavailable):
                 if time.monotonic() + pause > deadline:
                     raise
             time.sleep(pause)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Union
 from . import _batches
 from ._batches import Part, Point
 from ._connection import Reply, encode
-from .errors import BadHypothesis, BadRequest, QuerentError
+from .errors import BadHypothesis, BadRequest, QuerentError, TooLarge, Unknown
 
 if TYPE_CHECKING:
     from ._client import Client
@@ -51,9 +51,9 @@ class Run:
         self.budget: dict[str, int] = opened.get("budget", {})
         self.resumable: bool = opened.get("resumable", False)
         self.counts: dict[str, int] = {
-            name: opened["counts"].get(name, 0) for name in ("mq", "eq", "rp", *self.queries, "requests")
+            name: opened["counts"].get(name, 0) for name in (*self.queries, "requests", "mistakes")
         }
-        """The queries of each kind so far, and the requests that carried them."""
+        """The queries of each kind so far, the requests that carried them, and the wrong predictions."""
         self._client = client
         self._most = client.limits["batch"]
         self._words = _batches.WordPacker(self.alphabet)
@@ -83,17 +83,59 @@ class Run:
         """A counterexample, or None if the hypothesis is equivalent to the target."""
         return self._counterexample("eq", "equal", hypothesis)
 
+    def subset(self, hypothesis: Hypothesis) -> Example | None:
+        """A counterexample, or None if the hypothesis implies the target. It may raise Unknown."""
+        return self._counterexample("subset", "subset", hypothesis)
+
+    def superset(self, hypothesis: Hypothesis) -> Example | None:
+        """A counterexample, or None if the target implies the hypothesis. It may raise Unknown."""
+        return self._counterexample("superset", "superset", hypothesis)
+
+    def ci(self, literals: Iterable[int], value: int) -> int:
+        """1 if the target takes `value` at some vector that makes the literals true."""
+        return self.ci_batch([literals], value)[0]
+
+    def ci_batch(self, sets: Iterable[Iterable[int]], value: int) -> list[int]:
+        wanted = _batches.bits_text([value], "value")
+        parts = _batches.set_parts(sets, self.n, self._most)
+        return self._labels("ci", [(f'"value":{wanted},{members}', count) for members, count in parts])
+
+    def ex(self, count: int = 1) -> list[Example]:
+        """Random labelled examples from the run's distribution."""
+        examples: list[Example] = []
+        most = self._most
+        while len(examples) < count:
+            part = min(count - len(examples), most)
+            try:
+                reply = self._ask("ex", f'"count":{part}', part)
+            except TooLarge:
+                if part == 1:
+                    raise
+                most = part // 2  # wide examples fill a line sooner, and a refusal is free
+                continue
+            examples += map(Example, map(self._point, reply["xs"]), map(int, reply["ys"]))
+        return examples
+
+    def show(self, count: int = 1) -> list[str | tuple[str, ...]]:
+        """The next examples to predict, without their labels."""
+        return [self._point(x) for x in self._ask("show", f'"count":{count:d}', count)["xs"]]
+
+    def predict(self, predictions: Iterable[int]) -> list[int]:
+        """Predicts those labels in order. Gives the true ones, up to and including the first mistake."""
+        reply = self._ask("predict", f'"ys":"{_batches.bits_text(predictions, "predictions")}"')
+        return list(map(int, reply["ys"]))
+
     def submit(self, hypothesis: Hypothesis) -> Verdict:
         """Ends the run."""
-        reply = self._ask("submit", _hypothesis_member(hypothesis), 0)
+        reply = self._ask("submit", _hypothesis_member(hypothesis))
         self._client._run = None
-        self.counts = reply["counts"]
+        self.counts.update(reply["counts"])
         return Verdict(reply["correct"], reply["counts"], reply)
 
     def close(self) -> None:
         """Leaves the run without a verdict. A contest's run can be opened again."""
         if self._client._run is self:
-            self.counts = self._client.request("close")["counts"]
+            self.counts.update(self._client.request("close")["counts"])
 
     def _labels(self, op: str, parts: list[Part]) -> list[int]:
         labels: list[int] = []
@@ -107,6 +149,8 @@ class Run:
 
     def _counterexample(self, op: str, verdict: str, hypothesis: Hypothesis) -> Example | None:
         reply = self._ask(op, _hypothesis_member(hypothesis))
+        if reply.get("unknown"):
+            raise Unknown("the search reached the teacher's work limit")
         return None if reply[verdict] else Example(self._point(reply["x"]), reply["y"])
 
     def _point(self, x: Any) -> str | tuple[str, ...]:
@@ -120,9 +164,10 @@ class Run:
             except BadRequest:
                 self._seq = self._recorded
         reply = self._send(op, members)
-        if count:
-            self.counts[op] = self.counts.get(op, 0) + count
+        if op != "submit":
+            self.counts[op] += len(reply["ys"]) if op == "predict" else count
             self.counts["requests"] += 1
+            self.counts["mistakes"] += reply.get("mistake", 0)
         return reply
 
     def _send(self, op: str, members: str) -> Reply:

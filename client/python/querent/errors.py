@@ -60,6 +60,12 @@ class Unavailable(QuerentError):
     code = "unavailable"
 
 
+class Unknown(QuerentError):
+    """A subset or superset query reached the teacher's work limit. Unlike a refusal, it is counted."""
+
+    code = "unknown"
+
+
 class BadSetting(QuerentError):
     """An address, token, pin or certificate file that cannot be used."""
 

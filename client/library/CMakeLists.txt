@@ -1,0 +1,8 @@
+# The layers beneath are built with hidden visibility, so only what querent.h marks is exported.
+add_library(libquerent SHARED runs.c queries.c)
+add_library(Querent::querent ALIAS libquerent)
+target_link_libraries(libquerent PRIVATE querent_session)
+target_include_directories(libquerent INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+set_target_properties(libquerent PROPERTIES OUTPUT_NAME querent EXPORT_NAME querent PUBLIC_HEADER querent.h
+                      VERSION ${PROJECT_VERSION} SOVERSION 0)
+querent_strict(libquerent)
