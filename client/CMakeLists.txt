@@ -1,6 +1,5 @@
 querent_layer(querent_oracle SOURCES oracle.c USES querent_common)
 add_subdirectory(learners)
-target_compile_definitions(querent_learners PRIVATE terms_clear=learner_terms_clear)
 
 # The oracle over the wire. It needs no learners and no file formats, so that libquerent can stand on it.
 querent_layer(querent_session SOURCES transport.c session.c session_oracle.c private_server.c

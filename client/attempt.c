@@ -1,23 +1,31 @@
 #include "client/attempt.h"
 
+#include <time.h>
+
+static double read_clock(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 /* A correct hypothesis has the target's size, so the bounds can be had without seeing the target. */
-static void measure(Attempt *attempt, const Oracle *oracle) {
+static void measure(Attempt *attempt, const LearnerOptions *options, const Oracle *oracle) {
     Result *result = &attempt->result;
     const Concept *learned = &attempt->hypothesis;
     result->size = (double)learned->representation->size(learned->value);
     result->counting_bound =
         learned->representation->counting_bound(learned->value, &oracle->domain, oracle->class->monotone);
-    if (attempt->learner->bound)
-        attempt->learner->bound(&oracle->domain, learned, result->counts.longest_counterexample,
-                                &result->ceiling);
+    learner_bound(attempt->learner, options, oracle, learned, result->counts.longest_counterexample,
+                  &result->ceiling);
 }
 
 static void learn_and_submit(Attempt *attempt, Session *session, const LearnerOptions *options) {
     Result *result = &attempt->result;
     Error error;
-    int64_t start = g_get_monotonic_time();
+    double start = read_clock(CLOCK_MONOTONIC), cpu_start = read_clock(CLOCK_PROCESS_CPUTIME_ID);
     bool learned = learner_run(attempt->learner, options, &session->oracle, &attempt->hypothesis, &error);
-    result->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    result->learner_seconds = read_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu_start;
+    result->seconds = read_clock(CLOCK_MONOTONIC) - start;
     attempt->verdict = learned ? session_submit(session, attempt->hypothesis, &error) : NULL;
     if (!attempt->verdict) {
         concept_clear(&attempt->hypothesis);
@@ -28,7 +36,9 @@ static void learn_and_submit(Attempt *attempt, Session *session, const LearnerOp
     result->outcome =
         cJSON_IsTrue(json_member(attempt->verdict, "correct")) ? OUTCOME_CORRECT : OUTCOME_WRONG;
     if (result->outcome == OUTCOME_CORRECT)
-        measure(attempt, &session->oracle);
+        measure(attempt, options, &session->oracle);
+    else if (learner_settles_for(options, &result->measured))
+        result->outcome = OUTCOME_APPROXIMATE;
     else
         error_set(&result->error, ERROR_NOT_LEARNED, "the hypothesis is not the target");
 }

@@ -1,11 +1,14 @@
 #include "client/result.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 const char *const outcome_names[OUTCOMES] = {
-    [OUTCOME_CORRECT] = "correct", [OUTCOME_WRONG] = "wrong",     [OUTCOME_GAVE_UP] = "gave_up",
-    [OUTCOME_BUDGET] = "budget",   [OUTCOME_TIMEOUT] = "timeout", [OUTCOME_CRASH] = "crash",
-    [OUTCOME_ERROR] = "error",     [OUTCOME_SKIPPED] = "skipped",
+    [OUTCOME_CORRECT] = "correct", [OUTCOME_APPROXIMATE] = "approximate",
+    [OUTCOME_WRONG] = "wrong",     [OUTCOME_GAVE_UP] = "gave_up",
+    [OUTCOME_BUDGET] = "budget",   [OUTCOME_TIMEOUT] = "timeout",
+    [OUTCOME_CRASH] = "crash",     [OUTCOME_ERROR] = "error",
+    [OUTCOME_SKIPPED] = "skipped",
 };
 
 Outcome outcome_named(const char *name) {
@@ -18,7 +21,7 @@ Outcome outcome_named(const char *name) {
 Result result_new(const Terms *terms) {
     Result result = {.outcome = OUTCOME_ERROR, .ceiling = budget_unlimited()};
     result.size = result.fallbacks = result.first_fallback = result.counting_bound = NAN;
-    result.seconds = result.server_seconds = NAN;
+    result.seconds = result.learner_seconds = result.server_seconds = NAN;
     g_strlcpy(result.strategy, terms->strategy ? terms->strategy : "", sizeof result.strategy);
     g_strlcpy(result.seed, terms->seed ? terms->seed : "", sizeof result.seed);
     return result;
@@ -49,6 +52,9 @@ void result_absorb(Result *result, const cJSON *reply) {
         result->counts = counts;
         result->counted = true;
     }
+    Measurement measured = {0};
+    if (measurement_read(reply, &measured, &absent) && measured.samples > 0)
+        result->measured = measured;
     absorb_text(reply, "strategy", result->strategy, sizeof result->strategy);
     absorb_text(reply, "seed", result->seed, sizeof result->seed);
     absorb_number(reply, "size", &result->size);
@@ -64,9 +70,8 @@ void result_fail(Result *result, const Error *error) {
                                                             : OUTCOME_ERROR;
 }
 
-static void write_name(GString *json, const char *prefix, const char *name) {
+static void write_name(GString *json, const char *name) {
     json_write_raw(json, ",\"");
-    json_write_raw(json, prefix);
     json_write_raw(json, name);
     json_write_raw(json, "\":");
 }
@@ -82,24 +87,28 @@ static void write_real(GString *json, double value) {
 }
 
 void json_write_real_member(GString *json, const char *name, double value) {
-    write_name(json, "", name);
+    write_name(json, name);
     write_real(json, value);
 }
 
 static void write_text(GString *json, const char *name, const char *text) {
-    write_name(json, "", name);
+    write_name(json, name);
     if (text && *text)
         json_write_string(json, text);
     else
         json_write_raw(json, "null");
 }
 
-static void write_limits(GString *json, const char *prefix, const Budget *limits) {
-    for (QueryKind kind = 0; kind < QUERY_KINDS; kind++) {
-        write_name(json, prefix, query_kinds[kind].name);
-        write_real(json,
-                   limits && limits->queries[kind] != BUDGET_UNLIMITED ? (double)limits->queries[kind] : NAN);
-    }
+static void write_terms(GString *json, const Terms *terms) {
+    g_autofree char *allowed = terms->queries ? query_set_text(terms->queries) : NULL;
+    g_autoptr(GString) budget = g_string_new(NULL);
+    for (QueryKind kind = 0; terms->budgeted && kind < QUERY_KINDS; kind++)
+        if (terms->budget.queries[kind] != BUDGET_UNLIMITED)
+            g_string_append_printf(budget, "%s%s=%" PRIu64, budget->len ? "," : "", query_kinds[kind].name,
+                                   terms->budget.queries[kind]);
+    write_text(json, "allowed", allowed);
+    write_text(json, "budget", budget->str);
+    write_text(json, "distribution", terms->distribution);
 }
 
 static void write_counts(GString *json, const Result *result) {
@@ -111,6 +120,9 @@ static void write_counts(GString *json, const Result *result) {
     json_write_real_member(json, "requests", known * (double)counts->requests);
     json_write_real_member(json, "symbols", known * (double)counts->symbols);
     json_write_real_member(json, "longest_counterexample", known * (double)counts->longest_counterexample);
+    json_write_real_member(json, "mistakes", counts->queries[QUERY_PREDICT] ? (double)counts->mistakes : NAN);
+    json_write_real_member(json, "error",
+                           result->measured.samples ? measurement_error(&result->measured) : NAN);
 }
 
 /* The ceiling on all queries together, if each kind that was used has one. */
@@ -143,10 +155,9 @@ void result_write(const Result *result, const Terms *terms, const char *learner,
     json_write_real_member(json, "bound", total_ceiling(result));
     json_write_real_member(json, "counting_bound", result->counting_bound);
     json_write_real_member(json, "seconds", result->seconds);
+    json_write_real_member(json, "learner_seconds", result->learner_seconds);
     json_write_real_member(json, "server_seconds", result->server_seconds);
-    g_autofree char *allowed = terms->queries ? query_set_text(terms->queries) : NULL;
-    write_text(json, "allowed", allowed);
-    write_limits(json, "budget_", terms->budgeted ? &terms->budget : NULL);
-    write_text(json, "message", result->outcome == OUTCOME_CORRECT ? NULL : result->error.message);
+    write_terms(json, terms);
+    write_text(json, "message", outcome_is_success(result->outcome) ? NULL : result->error.message);
     write_text(json, "version", QUERENT_VERSION);
 }

@@ -8,8 +8,9 @@ enum { RESULT_FORMAT_VERSION = 1 };
 
 typedef enum Outcome {
     OUTCOME_CORRECT,
-    OUTCOME_WRONG,   /* it submitted something else */
-    OUTCOME_GAVE_UP, /* it ended without submitting */
+    OUTCOME_APPROXIMATE, /* not the target, but as near as the learner was asked to get */
+    OUTCOME_WRONG,       /* it submitted something else */
+    OUTCOME_GAVE_UP,     /* it ended without submitting */
     OUTCOME_BUDGET,
     OUTCOME_TIMEOUT,
     OUTCOME_CRASH,
@@ -22,20 +23,26 @@ extern const char *const outcome_names[OUTCOMES];
 /* OUTCOMES for NULL or an unknown name. */
 Outcome outcome_named(const char *name);
 
+static inline bool outcome_is_success(Outcome outcome) {
+    return outcome == OUTCOME_CORRECT || outcome == OUTCOME_APPROXIMATE;
+}
+
 /* A plain value. A real number that is not known is NAN. */
 typedef struct Result {
     Outcome outcome;
-    Error error;               /* why the outcome is not OUTCOME_CORRECT */
+    Error error;               /* why the outcome is no success */
     const ConceptClass *class; /* NULL if no run was opened */
     uint32_t n, alphabet;      /* one of them is 0 */
     char algorithm[64];        /* the built-in learner that ran, which for `auto` is its choice */
     char strategy[LIMIT_SPEC_BYTES + 1], seed[LIMIT_NAME_BYTES + 1];
     bool counted; /* the server has told its counts */
     Counts counts;
+    Measurement measured;
     double size, fallbacks, first_fallback;
-    Budget ceiling;        /* the learner's proved bounds */
-    double counting_bound; /* log2 of the number of such targets */
-    double seconds, server_seconds;
+    Budget ceiling;                         /* the learner's proved bounds */
+    double counting_bound;                  /* log2 of the number of such targets */
+    double seconds;                         /* on the clock, from the first query to the hypothesis */
+    double learner_seconds, server_seconds; /* the work of each side */
 } Result;
 
 /* With nothing known but the terms. */

@@ -55,21 +55,21 @@ static bool save_hypothesis(const char *path, const Oracle *oracle, Concept lear
 static int report(const LearnRequest *request, const Attempt *attempt, TranscriptWriter *transcript) {
     const Result *result = &attempt->result;
     const Oracle *oracle = &request->connection.session->oracle;
-    bool opened = result->class != NULL, correct = result->outcome == OUTCOME_CORRECT;
+    bool opened = result->class != NULL, learned = outcome_is_success(result->outcome);
     if (opened && request->json)
         learn_print_json(request, attempt);
     else if (opened)
         learn_print_text(attempt, &oracle->domain);
 
     Error error;
-    int status = correct ? EXIT_DONE : command_fail(&result->error);
+    int status = learned ? EXIT_DONE : command_fail(&result->error);
     if (!transcript_writer_close(transcript, &error))
         status = command_fail(&error);
     if (opened && request->log &&
         !result_log_append(request->log, result, &request->terms, request->learner,
                            request->options_text->str, &error))
         status = command_fail(&error);
-    if (correct && request->out && !save_hypothesis(request->out, oracle, attempt->hypothesis, &error))
+    if (learned && request->out && !save_hypothesis(request->out, oracle, attempt->hypothesis, &error))
         status = command_fail(&error);
     return status;
 }

@@ -49,13 +49,13 @@ static void list_options(const cJSON *rows G_GNUC_UNUSED) {
 }
 
 static void list_queries(const cJSON *rows G_GNUC_UNUSED) {
-    for (QueryKind kind = 0; kind < QUERY_KINDS; kind++) {
-        g_autoptr(GString) classes = g_string_new(NULL);
-        for (const ConceptClass *const *class = class_table; *class; class ++)
-            if ((*class)->queries & QUERY_BIT(kind))
-                g_string_append_printf(classes, "%s%s", classes->len ? ", " : "for ", (*class)->name);
-        print_row(query_kinds[kind].name, classes->str);
-    }
+    for (QueryKind kind = 0; kind < QUERY_KINDS; kind++)
+        print_row(query_kinds[kind].name, query_kinds[kind].summary);
+}
+
+static void list_distributions(const cJSON *rows G_GNUC_UNUSED) {
+    for (const DistributionRow *row = distribution_rows; row->name; row++)
+        print_spec(row->name, row->usage, row->summary);
 }
 
 static void list_generators(const cJSON *rows G_GNUC_UNUSED) {
@@ -111,6 +111,7 @@ static const Topic topics[] = {
     {"strategies", "Strategies", "catalog", list_specs},
     {"adversaries", "Adversaries", "catalog", list_specs},
     {"generators", "Generators", NULL, list_generators},
+    {"distributions", "Distributions of examples", NULL, list_distributions},
     {"formats", "Formats of target files", NULL, list_formats},
     {"targets", "Targets on the server", "targets", list_targets},
 };
