@@ -4,7 +4,7 @@ add_subdirectory(learners)
 # The oracle over the wire. It needs no learners and no file formats, so that libquerent can stand on it.
 querent_layer(querent_session SOURCES transport.c session.c session_oracle.c private_server.c
               USES querent_oracle querent_protocol)
-querent_layer(querent_attempt SOURCES attempt.c result.c csv.c result_log.c transcript.c
+querent_layer(querent_attempt SOURCES attempt.c result.c result_log.c transcript.c
               USES querent_session querent_learners)
 
 file(GLOB sources CONFIGURE_DEPENDS commands/*.c arena/*.c)

@@ -1,6 +1,6 @@
 #include "client/result_log.h"
 
-#include "client/csv.h"
+#include "common/csv.h"
 #include "common/files.h"
 
 #include <stdio.h>

@@ -67,9 +67,19 @@ static bool dial(Session *session, Error *error) {
     return reply != NULL;
 }
 
-/* Opens the run again, and repeats every request that has had no answer. */
+/* In a contest a second `open` could start the next attempt, if this one's verdict was the reply that was
+ * lost. */
+static cJSON *reenter(Session *session, Error *error) {
+    if (!json_member(session->opened, "task"))
+        return exchange(session, session->opening, error);
+    g_autoptr(GString) request = g_string_new("{\"op\":\"resume\"");
+    json_write_text_member(request, "run", cJSON_GetStringValue(json_member(session->opened, "run")));
+    return exchange(session, g_string_append(request, "}\n"), error);
+}
+
+/* Enters the run again, and repeats every request that has had no answer. */
 static bool resume(Session *session, Error *error) {
-    g_autoptr(cJSON) reply = dial(session, error) ? exchange(session, session->opening, error) : NULL;
+    g_autoptr(cJSON) reply = dial(session, error) ? reenter(session, error) : NULL;
     if (!reply)
         return false;
     if (!cJSON_Compare(json_member(reply, "run"), json_member(session->opened, "run"), true))
@@ -229,7 +239,9 @@ bool session_open(Session *session, const Terms *terms, const char *definition, 
 
 bool session_close(Session *session, Counts *counts, Error *error) {
     session->running = false;
-    g_autoptr(cJSON) reply = session_call(session, "close", NULL, error);
+    session_begin(session, "close");
+    session_post(session);
+    g_autoptr(cJSON) reply = session_take(session, true, error);
     return reply &&
            (counts_read(json_member(reply, "counts"), counts, error) || session_distrust(session, error));
 }

@@ -10,7 +10,8 @@ enum { SESSION_WINDOW = 4 };
 
 /* Either function may be NULL. */
 typedef struct Observer {
-    /* Each exchange of a run once, in order, from a successful `open` to `submit`. Never a token. */
+    /* Each exchange of a run once, in order, from a successful `open` to `submit` or `close`. Never a token.
+     */
     void (*exchanged)(void *context, Line request, Line reply);
     /* After each batch, with the client's own tally of the run so far. */
     void (*answered)(void *context, const Counts *tally);

@@ -5,8 +5,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { TRANSCRIPT_FORMAT_VERSION = 1 };
-
 bool transcript_writer_open(TranscriptWriter *writer, const char *path, Error *error) {
     *writer = (TranscriptWriter){.path = path, .file = fopen(path, "ae")};
     return writer->file || file_error(path, error);

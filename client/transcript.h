@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+enum { TRANSCRIPT_FORMAT_VERSION = 1 };
+
 typedef struct TranscriptWriter {
     const char *path; /* borrowed */
     FILE *file;

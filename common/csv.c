@@ -1,4 +1,4 @@
-#include "client/csv.h"
+#include "common/csv.h"
 
 #include <math.h>
 
