@@ -18,3 +18,7 @@ foreach(source IN LISTS sources)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS unit
                        ENVIRONMENT "ASAN_OPTIONS=abort_on_error=1;G_SLICE=always-malloc")
 endforeach()
+
+target_link_libraries(client_library_api PRIVATE libquerent)
+target_compile_definitions(client_library_api PRIVATE QUERENTD="$<TARGET_FILE:querentd>")
+add_dependencies(client_library_api querentd)
