@@ -44,9 +44,10 @@ bool literals_read(const cJSON *item, Place place, uint32_t n, bool signed_liter
                    Error *error);
 bool sets_read_list(const cJSON *list, const char *field, uint32_t n, bool signed_literals, LiteralSets *sets,
                     Error *error);
+bool sets_read_packed(const char *text, uint32_t n, LiteralSets *sets, Error *error);
 /* The array of arrays alone. */
 void sets_write_list(const LiteralSets *sets, size_t start, size_t count, GString *json);
-size_t sets_write(const LiteralSets *sets, size_t start, GString *json);
+size_t sets_write(const LiteralSets *sets, size_t start, uint32_t n, GString *json);
 
 /* The member "ys", with `least` to `most` labels, or "y" where one label will do. */
 bool labels_read(const cJSON *object, size_t least, size_t most, ByteArray *labels, Error *error);

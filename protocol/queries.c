@@ -65,7 +65,10 @@ static bool read_sets(const cJSON *request, const ConceptClass *class G_GNUC_UNU
     received->single = literals != NULL;
     if (literals)
         return literals_read(literals, PLACE_OF("literals"), domain->n, true, &received->sets, error);
-    return sets_read_list(json_member(request, "sets"), "sets", domain->n, true, &received->sets, error);
+    const cJSON *sets = json_member(request, "sets");
+    if (cJSON_IsString(sets))
+        return sets_read_packed(sets->valuestring, domain->n, &received->sets, error);
+    return sets_read_list(sets, "sets", domain->n, true, &received->sets, error);
 }
 
 static bool read_hypothesis(const cJSON *request, const ConceptClass *class, const Domain *domain,
@@ -119,9 +122,8 @@ static size_t write_points(const Query *query, size_t start, const Domain *domai
                             : vectors_write(&query->points->vectors, start, json);
 }
 
-static size_t write_sets(const Query *query, size_t start, const Domain *domain G_GNUC_UNUSED,
-                         GString *json) {
-    return sets_write(query->sets, start, json);
+static size_t write_sets(const Query *query, size_t start, const Domain *domain, GString *json) {
+    return sets_write(query->sets, start, domain->n, json);
 }
 
 static size_t write_hypothesis(const Query *query, size_t start G_GNUC_UNUSED,

@@ -1,3 +1,4 @@
+#include "common/digits.h"
 #include "protocol/batches.h"
 
 #include <math.h>
@@ -46,13 +47,63 @@ void sets_write_list(const LiteralSets *sets, size_t start, size_t count, GStrin
     g_string_append_c(json, ']');
 }
 
-size_t sets_write(const LiteralSets *sets, size_t start, GString *json) {
-    enum { LITERAL_BYTES = sizeof "-65536" };
-    size_t count = 0;
-    for (size_t bytes = 0;
-         start + count < sets_count(sets) && count < LIMIT_BATCH && bytes < BATCH_PART_BYTES; count++)
-        bytes += sets_at(sets, start + count).size * LITERAL_BYTES;
+/* In a packed set, x1 is 0, its negation 1, x2 is 2, and so on. Both are inlined for each width. */
+G_ALWAYS_INLINE static inline const char *read_literals(const char *text, unsigned width, uint32_t n,
+                                                        LiteralSets *sets) {
+    Literal *next = sets->literals.items + sets->literals.count;
+    for (uint32_t code = 0; (code = digits_read(text, width)) < 2 * n; text += width)
+        *next++ = literal_of(code / 2, code % 2 == 0);
+    sets->literals.count = (size_t)(next - sets->literals.items);
+    return text;
+}
+
+G_ALWAYS_INLINE static inline char *write_literals(LiteralSet set, unsigned width, char *text) {
+    for (size_t i = 0; i < set.size; i++, text += width)
+        digits_write(text, width, 2 * literal_variable(set.literals[i]) + (set.literals[i] < 0));
+    return text;
+}
+
+bool sets_read_packed(const char *text, uint32_t n, LiteralSets *sets, Error *error) {
+    unsigned width = digits_width(2 * n);
+    array_reserve(&sets->literals, sets->literals.count + strlen(text) / width);
+    for (const char *at = text; *at; at++) {
+        at = width == 1   ? read_literals(at, 1, n, sets)
+             : width == 2 ? read_literals(at, 2, n, sets)
+                          : read_literals(at, 3, n, sets);
+        if (*at != '.')
+            return error_set(
+                error, ERROR_BAD_INPUT,
+                "sets needs a literal's number, or the full stop that ends a set, at position %td",
+                at - text + 1);
+        array_push(&sets->ends, sets->literals.count);
+        if (sets_count(sets) > LIMIT_BATCH)
+            return batch_check_size(sets_count(sets), error);
+    }
+    return true;
+}
+
+G_STATIC_ASSERT(2 * LIMIT_VARIABLES <= 64 * 64 * 64);
+
+size_t sets_write(const LiteralSets *sets, size_t start, uint32_t n, GString *json) {
+    enum { READABLE_BYTES = 16 }; /* so small a request is as quick in the form that people can read */
+    unsigned width = digits_width(2 * n);
+    size_t count = 0, bytes = 0;
+    for (; start + count < sets_count(sets) && count < LIMIT_BATCH && bytes < BATCH_PART_BYTES; count++)
+        bytes += sets_at(sets, start + count).size * width + 1;
     json_write_raw(json, ",\"sets\":");
-    sets_write_list(sets, start, count, json);
+    if (bytes <= READABLE_BYTES) {
+        sets_write_list(sets, start, count, json);
+        return count;
+    }
+    char *text = json_write_space(json, bytes + 2);
+    *text++ = '"';
+    for (size_t i = start; i < start + count; i++) {
+        LiteralSet set = sets_at(sets, i);
+        text = width == 1   ? write_literals(set, 1, text)
+               : width == 2 ? write_literals(set, 2, text)
+                            : write_literals(set, 3, text);
+        *text++ = '.';
+    }
+    *text = '"';
     return count;
 }

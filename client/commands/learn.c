@@ -95,6 +95,7 @@ const Command command_learn = {
     "  querent learn read-once/random:n=64 --seed 1\n"
     "  querent learn door.dot --learner lstar --out learned.json\n"
     "  querent learn theorem18:n=16 --learner eq-only --budget eq=1000\n"
+    "  querent learn dfa/rare:n=100 --pac 0.05,0.01 --distribution uniform:max=12\n"
     "  querent learn t1 --server tls:example.org:8950 --token-file team.token --log runs.csv\n",
     run,
 };

@@ -78,7 +78,7 @@ static bool check_files(const LearnRequest *request, Error *error) {
 }
 
 static bool check_text(const Terms *terms, Error *error) {
-    const char *texts[] = {terms->target, terms->strategy, terms->seed};
+    const char *texts[] = {terms->target, terms->strategy, terms->seed, terms->distribution};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         if (texts[i] && !g_utf8_validate(texts[i], -1, NULL))
             return error_set(error, ERROR_BAD_INPUT, "\"%.100s\" is not UTF-8 text", texts[i]);
@@ -97,6 +97,8 @@ bool learn_request_parse(LearnRequest *request, int argc, char **argv, Error *er
         FLAG_TEXT("seed", &request->terms.seed, "N", "Makes a drawn target and its answers repeatable"),
         FLAG_TEXT("queries", &queries, "mq,eq", "Allow only these kinds of query"),
         FLAG_LIST("budget", &budget, "mq=N,eq=N", "Allow at most so many"),
+        FLAG_TEXT("distribution", &request->terms.distribution, "SPEC",
+                  "Where --pac and --online draw examples (default uniform)"),
         FLAG_SWITCH("json", &request->json, "Print the result as one line of JSON"),
         FLAG_TEXT("out", &request->out, "FILE", "Save what was learned as a target file"),
         FLAG_TEXT("log", &request->log, "FILE", "Append a row to a .csv or .jsonl file"),

@@ -32,16 +32,29 @@ static void add_count(GString *text, const char *name, uint64_t count) {
     g_string_append_printf(text, "\n  %-24s%12" PRIu64, name, count);
 }
 
+static void add_ceiling(GString *text, const Attempt *attempt, QueryKind kind) {
+    uint64_t ceiling = attempt->result.ceiling.queries[kind];
+    if (ceiling != BUDGET_UNLIMITED)
+        g_string_append_printf(text, "   at most %" PRIu64 " (%s)", ceiling, attempt->learner->bound_source);
+}
+
 static void add_counts(GString *text, const Attempt *attempt) {
     const Result *result = &attempt->result;
+    bool online = result->counts.queries[QUERY_PREDICT] > 0;
     for (QueryKind kind = 0; kind < QUERY_KINDS; kind++) {
         if (!(attempt->learner->queries & QUERY_BIT(kind)) && result->counts.queries[kind] == 0)
             continue;
         add_count(text, query_kinds[kind].name, result->counts.queries[kind]);
-        if (result->ceiling.queries[kind] != BUDGET_UNLIMITED)
-            g_string_append_printf(text, "   at most %" PRIu64 " (%s)", result->ceiling.queries[kind],
-                                   attempt->learner->bound_source);
+        if (!online)
+            add_ceiling(text, attempt, kind);
     }
+    if (online) {
+        add_count(text, "mistakes", result->counts.mistakes);
+        add_ceiling(text, attempt, QUERY_EQ);
+    }
+    if (result->measured.samples > 0)
+        g_string_append_printf(text, "\n  %-24s%12.5f   on %" PRIu64 " examples", "measured error",
+                               measurement_error(&result->measured), result->measured.samples);
     add_count(text, "all queries", counts_total(&result->counts));
     if (isfinite(result->counting_bound))
         g_string_append_printf(text, "   the counting bound is %.0f", ceil(result->counting_bound));
@@ -65,7 +78,9 @@ void learn_print_text(const Attempt *attempt, const Domain *domain) {
         g_string_append(text, "\n\n");
     }
     g_string_append_printf(text, "%s: %s on a %s target, strategy %s",
-                           result->outcome == OUTCOME_CORRECT ? "Correct" : "Not learned",
+                           result->outcome == OUTCOME_CORRECT       ? "Correct"
+                           : result->outcome == OUTCOME_APPROXIMATE ? "Approximate"
+                                                                    : "Not learned",
                            attempt->learner->name, result->class->name, result->strategy);
     if (*result->seed)
         g_string_append_printf(text, ", seed %s", result->seed);

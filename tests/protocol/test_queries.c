@@ -144,6 +144,28 @@ Test(queries, assignments_keep_their_literals_and_value) {
     cr_assert_arr_eq(sets_at(&received.sets, 1).literals, sets.literals.items, 3 * sizeof(Literal));
 }
 
+Test(queries, packed_sets_of_every_width_arrive_whole) {
+    const uint32_t sizes[] = {1, 32, 33, 2048, 2049, LIMIT_VARIABLES};
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        Domain domain = {.n = sizes[i]};
+        g_auto(LiteralSets) sets = {0};
+        for (uint32_t code = 0; code < 2 * domain.n + 40; code++) {
+            sets_extend(&sets, literal_of(code / 2 % domain.n, code % 2));
+            for (uint32_t ends = code % 7 == 0 ? 2 : 0; ends > 0; ends--)
+                sets_end(&sets);
+        }
+        sets_end(&sets);
+        g_autoptr(GString) json = g_string_new(NULL);
+        cr_assert_eq(query_write(&(Query){QUERY_RP, .sets = &sets}, 0, &domain, json), sets_count(&sets));
+        g_auto(ReceivedQuery) received = {0};
+        cr_assert(!strchr(json->str, '[') && receive(json->str, QUERY_RP, &domain, &received, &(Error){0}));
+        cr_assert_eq(sets_count(&received.sets), sets_count(&sets));
+        cr_assert_arr_eq(received.sets.ends.items, sets.ends.items, sets_count(&sets) * sizeof(size_t));
+        cr_assert_arr_eq(received.sets.literals.items, sets.literals.items,
+                         sets.literals.count * sizeof(Literal));
+    }
+}
+
 typedef struct Refusal {
     QueryKind kind;
     ErrorCode code;
@@ -178,6 +200,8 @@ Test(queries, bad_vectors_and_sets_are_refused_by_place) {
         {QUERY_RP, ERROR_BAD_QUERY, ",\"literals\":[1,1.5]", "literals[1]"},
         {QUERY_RP, ERROR_BAD_QUERY, ",\"sets\":[[-5]]", "sets[0][0]"},
         {QUERY_RP, ERROR_BAD_QUERY, ",\"sets\":[1]", "sets[0] must be an array"},
+        {QUERY_RP, ERROR_BAD_QUERY, ",\"sets\":\"07.8.\"", "position 4"},
+        {QUERY_RP, ERROR_BAD_QUERY, ",\"sets\":\"0\"", "position 2"},
         {QUERY_EQ, ERROR_BAD_HYPOTHESIS, ",\"h\":\"x1 & x1\"", "h: "},
         {QUERY_SUBSET, ERROR_BAD_REQUEST, "", "needs h"},
         {QUERY_CI, ERROR_BAD_REQUEST, ",\"literals\":[1]", "literals with value"},
@@ -226,6 +250,10 @@ Test(queries, what_a_line_expands_to_is_limited) {
     expect_too_large(",\"prefixes\":\"%s.\",\"suffixes\":\"%s\"", 4097, '0', 4096, '.', &domain,
                      "16777216 symbols");
     domain_clear(&domain);
+
+    g_autofree char *stops = g_strnfill(LIMIT_BATCH + 1, '.');
+    g_autofree char *sets = g_strdup_printf(",\"sets\":\"%s\"", stops);
+    expect_refusal((Refusal){QUERY_RP, ERROR_TOO_LARGE, sets, "65536 queries"}, &(Domain){.n = 1});
 
     g_autofree char *base = g_strnfill(LIMIT_VARIABLES, '0');
     g_autoptr(GString) members = g_string_new(NULL);
