@@ -1,3 +1,4 @@
+#include "common/dfa/inclusion.h"
 #include "common/dfa/internal.h"
 
 #include <math.h>
@@ -102,4 +103,5 @@ const Representation dfa_representation = {
     .evaluator_free = evaluator_free,
     .label = label,
     .differ = dfa_differ,
+    .implies = dfa_implies,
 };

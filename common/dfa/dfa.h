@@ -16,6 +16,9 @@ static inline Concept dfa_concept(Dfa *dfa) {
     return (Concept){&dfa_representation, dfa};
 }
 
+/* Fails with ERROR_TOO_LARGE past LIMIT_STATES or LIMIT_TRANSITIONS. */
+bool dfa_check_size(size_t states, uint32_t k, Error *error);
+
 /* Every state rejects and leads to state 0. */
 Dfa *dfa_new(uint32_t states, uint32_t k);
 Dfa *dfa_copy(const Dfa *dfa);

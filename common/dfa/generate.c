@@ -131,6 +131,6 @@ static const Generator generators[] = {
 const ConceptClass class_dfa = {
     .name = "dfa",
     .representation = &dfa_representation,
-    .queries = QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ),
+    .queries = QUERIES_OF_ANY_CLASS,
     .generators = generators,
 };

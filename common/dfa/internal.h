@@ -14,9 +14,6 @@ static inline StatePair pair_next(const Dfa *left, const Dfa *right, StatePair p
     return (StatePair){dfa_next(left, pair.left, symbol), dfa_next(right, pair.right, symbol)};
 }
 
-/* Fails with ERROR_TOO_LARGE past LIMIT_STATES or LIMIT_TRANSITIONS. */
-bool dfa_check_size(size_t states, uint32_t k, Error *error);
-
 /* The part that the start reaches, numbered breadth-first. With `classes`, each class becomes one state. */
 Dfa *dfa_reachable(const Dfa *dfa, const uint32_t *classes);
 /* For each state, a number below `dfa->states` that just its equivalents share. The caller frees it. */
