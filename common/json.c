@@ -2,87 +2,9 @@
 
 #include <inttypes.h>
 
-static bool refuse_at(const char *text, const char *at, const char *cause, Error *error) {
-    size_t line = 1, column = 1;
-    for (const char *p = text; p < at; p++) {
-        line += *p == '\n';
-        column = *p == '\n' ? 1 : column + ((*p & 0xC0) != 0x80);
-    }
-    if (line == 1)
-        return error_set(error, ERROR_BAD_JSON, "%s at column %zu", cause, column);
-    return error_set(error, ERROR_BAD_JSON, "%s at line %zu, column %zu", cause, line, column);
-}
-
-/* cJSON cuts a string short, without an error, at \u0000 and at a \u without four digits. */
-static bool check_escapes(const char *text, const char *end, Error *error) {
-    for (const char *p = text; p < end && (p = memchr(p, '\\', (size_t)(end - p))); p += 2) {
-        if (end - p < 6 || p[1] != 'u')
-            continue;
-        for (int i = 2; i < 6; i++)
-            if (!g_ascii_isxdigit(p[i]))
-                return refuse_at(text, p, "a broken \\u escape", error);
-        if (memcmp(p, "\\u0000", 6) == 0)
-            return refuse_at(text, p, "a NUL character", error);
-    }
-    return true;
-}
-
-static size_t count_nodes(const char *text, const char *end) {
-    size_t nodes = 1;
-    bool in_string = false;
-    for (const char *p = text; p < end; p++) {
-        if (*p == '"')
-            in_string = !in_string;
-        else if (in_string)
-            p += *p == '\\';
-        else
-            nodes += *p == ',' || *p == '[' || *p == '{';
-    }
-    return nodes;
-}
-
-static bool is_ascii_without_nul(const char *text, size_t length) {
-    uint8_t seen = 0;
-    for (size_t i = 0; i < length; i++)
-        seen |= (uint8_t)(text[i] | (text[i] - 1));
-    return seen < 0x80;
-}
-
-static bool check_text(const char *text, size_t length, size_t most_nodes, Error *error) {
-    const char *invalid = NULL;
-    if (!is_ascii_without_nul(text, length) && !g_utf8_validate_len(text, length, &invalid))
-        return refuse_at(text, invalid, *invalid ? "a byte that is not UTF-8" : "a NUL character", error);
-    if (length >= most_nodes && count_nodes(text, text + length) > most_nodes)
-        return error_set(error, ERROR_TOO_LARGE, "there are more than %zu JSON values", most_nodes);
-    return check_escapes(text, text + length, error);
-}
-
-cJSON *json_parse(const char *text, size_t length, size_t most_nodes, Error *error) {
-    if (!check_text(text, length, most_nodes, error))
-        return NULL;
-    const char *stop = text;
-    cJSON *value = cJSON_ParseWithLengthOpts(text, length, &stop, false);
-    while (value && stop < text + length && g_ascii_isspace(*stop))
-        stop++;
-    if (value && stop == text + length)
-        return value;
-    refuse_at(text, stop, value ? "text after the JSON value" : "invalid JSON", error);
-    cJSON_Delete(value);
-    return NULL;
-}
-
-const cJSON *json_member(const cJSON *object, const char *name) {
-    if (!object || (object->type & 0xFF) != cJSON_Object)
-        return NULL;
-    for (const cJSON *member = object->child; member; member = member->next)
-        if (member->string[0] == name[0] && strcmp(member->string, name) == 0)
-            return member;
-    return NULL;
-}
-
 static bool is_listed(const char *name, const char *const *names) {
     for (; names && *names; names++)
-        if (name[0] == (*names)[0] && strcmp(name, *names) == 0)
+        if (json_same_name(name, *names))
             return true;
     return false;
 }

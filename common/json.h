@@ -20,8 +20,27 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
  */
 cJSON *json_parse(const char *text, size_t length, size_t most_nodes, Error *error);
 
+/* A generous guess at the nanoseconds that json_parse() takes. */
+uint64_t json_parsing_cost(const char *text, size_t length);
+
+/* Names are short, and every request compares a dozen, so a call to strcmp() would show. */
+static inline bool json_same_name(const char *a, const char *b) {
+    for (; *a == *b; a++, b++)
+        if (*b == '\0')
+            return true;
+    return false;
+}
+
 /* NULL if it is absent, or if `object` is NULL or no object. */
-const cJSON *json_member(const cJSON *object, const char *name);
+static inline const cJSON *json_member(const cJSON *object, const char *name) {
+    if (!object || (object->type & 0xFF) != cJSON_Object)
+        return NULL;
+    const cJSON *member = object->child;
+    while (member && !json_same_name(member->string, name))
+        member = member->next;
+    return member;
+}
+
 /* Refuses a non-object, a repeated member, and one that is in neither list. Lists end with NULL, or are NULL.
  */
 bool json_check_members(const cJSON *object, const char *const *names, const char *const *more_names,
@@ -36,14 +55,21 @@ bool json_read_integer(const cJSON *item, const char *what, int64_t least, int64
 const char *json_read_string(const cJSON *item, const char *what, Error *error);
 Names *json_read_names(const cJSON *item, const char *what, size_t most, Error *error);
 
-static inline void json_write_raw(GString *json, const char *text) {
-    g_string_append_len(json, text, (gssize)strlen(text));
-}
-
 /* Makes `length` more bytes at the end, for the caller to fill. */
 static inline char *json_write_space(GString *json, size_t length) {
-    g_string_set_size(json, json->len + length);
+    if (G_LIKELY(json->len + length < json->allocated_len))
+        json->str[json->len += length] = '\0';
+    else
+        g_string_set_size(json, json->len + length);
     return json->str + json->len - length;
+}
+
+static inline void json_write_bytes(GString *json, const char *bytes, size_t length) {
+    memcpy(json_write_space(json, length), bytes, length);
+}
+
+static inline void json_write_raw(GString *json, const char *text) {
+    json_write_bytes(json, text, strlen(text));
 }
 
 void json_write_string(GString *json, const char *text);

@@ -21,7 +21,7 @@ static bool refuse_unknown(const Host *host, const char *name, Error *error) {
 
 static const Operation *find_operation(const Host *host, const char *name, QueryKind *kind) {
     for (*kind = 0; *kind < QUERY_KINDS; (*kind)++)
-        if (strcmp(query_kinds[*kind].name, name) == 0)
+        if (json_same_name(query_kinds[*kind].name, name))
             return &operation_query;
     *kind = QUERY_EQ; /* which is how a submission reads */
     for (const Operation *const *operation = operations; *operation; operation++)

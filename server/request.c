@@ -9,11 +9,10 @@
 #include <unistd.h>
 
 enum {
-    INLINE_NANOSECONDS = 500000,
+    INLINE_NANOSECONDS = 1000000,
     NANOSECONDS_A_REQUEST = 300,
-    NANOSECONDS_A_PARSED_BYTE = 15, /* in the densest JSON */
     LARGE_REPLY_BYTES = 1 << 16,
-    KEPT_LINE_BYTES = 1 << 21,
+    KEPT_BYTES = 1 << 23,
     POOL_NICENESS = 10,
 };
 
@@ -30,7 +29,12 @@ void request_free(Request *request) {
 }
 
 static bool parse(Request *request, Error *error) {
-    if (!request_affords(request, request->line.length * NANOSECONDS_A_PARSED_BYTE))
+    /* A very long line is not even scanned on the loop. */
+    Line line = request->line;
+    if (request->allowance != UINT64_MAX &&
+        !request_affords(request, line.length > request->allowance
+                                      ? line.length
+                                      : json_parsing_cost(line.text, line.length)))
         return false;
     request->json = scratch_parse(&request->scratch, request->line, error);
     return request->json;
@@ -192,13 +196,13 @@ static void send_reply(Request *request) {
     size_t start = peer->output->len;
     if (peer->service->host->journal && request->operation != &operation_hello && !peer->dismissed)
         array_push(&peer->uncommitted, (Span){start + request->outcome, start + request->reply->len});
-    memcpy(json_write_space(request->reply, 2), "}\n", 2); // NOLINT(bugprone-not-null-terminated-result)
+    json_write_raw(request->reply, "}\n");
     if (start == 0 && request->reply->len >= LARGE_REPLY_BYTES) {
         GString *empty = peer->output;
         peer->output = request->reply;
         request->reply = empty;
     } else {
-        g_string_append_len(peer->output, request->reply->str, (gssize)request->reply->len);
+        json_write_bytes(peer->output, request->reply->str, request->reply->len);
     }
 }
 
@@ -222,7 +226,7 @@ static void retire(Request *request) {
     run_unref(request->run);
     if (request->recalled.request)
         exchange_clear(&request->recalled);
-    if (request->has_slot && request->scratch.bytes + request->line.length > KEPT_LINE_BYTES) {
+    if (request->has_slot && request->scratch.bytes + request->line.length > KEPT_BYTES) {
         request->job.data = request;
         uv_queue_work(service->loop, &request->job, free_in_pool, free_on_loop);
     } else if (service->spare) {
@@ -285,7 +289,8 @@ void peer_take_line(Peer *peer, Line line) {
     request->failed = request->has_slot = request->query_is_read = false;
     request->seq = request->cost = 0;
     request->outcome = 1;
-    g_string_append_c(g_string_truncate(request->reply, 0), '{');
+    request->reply->len = 0;
+    json_write_raw(request->reply, "{");
     peer->pending = request;
     advance(request);
 }

@@ -9,7 +9,7 @@ enum { BLOCK_BYTES = 1 << 14, ALIGNMENT = 8 };
 static _Thread_local Scratch *in_use;
 
 static void add_block(Scratch *scratch, size_t size) {
-    size = MAX(size, MAX(scratch->bytes / 2, BLOCK_BYTES));
+    size = MAX(size, MAX(scratch->bytes, BLOCK_BYTES));
     scratch->next = g_malloc(size);
     scratch->end = scratch->next + size;
     scratch->bytes += size;
@@ -43,11 +43,15 @@ cJSON *scratch_parse(Scratch *scratch, Line line, Error *error) {
     return value;
 }
 
+/* The last block is the largest, and stays. */
 void scratch_reset(Scratch *scratch) {
-    if (scratch->blocks.count == 1)
-        scratch->next = scratch->blocks.items[0];
-    else
-        scratch_free(scratch);
+    if (scratch->blocks.count == 0)
+        return;
+    scratch->next = array_pop(&scratch->blocks);
+    while (scratch->blocks.count > 0)
+        g_free(array_pop(&scratch->blocks));
+    array_push(&scratch->blocks, scratch->next);
+    scratch->bytes = (size_t)(scratch->end - scratch->next);
 }
 
 void scratch_free(Scratch *scratch) {

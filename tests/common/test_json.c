@@ -98,3 +98,18 @@ Test(target_json, a_bad_target_is_refused_with_the_cause) {
                   error.message);
     }
 }
+
+Test(json, long_strings_read_as_cjson_alone_reads_them) {
+    g_autofree char *a = g_strnfill(700, 'a'), *b = g_strnfill(48, 'b'), *c = g_strnfill(47, '[');
+    g_autofree char *text =
+        g_strdup_printf("{\"%s\":[[\"%s\",{\"k\":\"é%s\"}],\"%s\",[],1],\"z\":\"%s\"}", b, a, b, c, a + 1);
+    Error error;
+    g_autoptr(cJSON) lifted = json_parse(text, strlen(text), 100, &error);
+    g_autoptr(cJSON) plain = cJSON_Parse(text);
+    cr_assert(cJSON_Compare(lifted, plain, true));
+
+    text[strlen(text) - 1] = ']';
+    g_autofree char *place = g_strdup_printf("column %ld", g_utf8_strlen(text, -1));
+    cr_assert_null(json_parse(text, strlen(text), 100, &error));
+    cr_assert_not_null(strstr(error.message, place), "%s", error.message);
+}
