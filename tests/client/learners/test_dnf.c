@@ -15,8 +15,8 @@ static Counts learn_dnf(const char *name, Target *target, const char *strategy) 
 static void learn_under_every_strategy(const Dnf *dnf, void *class) {
     g_autoptr(Target) target = target_new(class, &(Domain){.n = dnf->n}, dnf_copy(dnf));
     for (const Strategy *const *strategy = strategy_table; *strategy; strategy++)
-        if ((*strategy)->for_vectors)
-            learn_dnf(target->class->name, target, (*strategy)->name);
+        for (int frugal = 0; (*strategy)->for_vectors && frugal < 2; frugal++)
+            learn_dnf(frugal ? "frugal-dnf" : target->class->name, target, (*strategy)->name);
 }
 
 Test(dnf_learners, learn_every_function_of_four_variables) {
@@ -49,6 +49,12 @@ Test(dnf_learners, short_terms_cost_far_less_than_n_each) {
     g_autoptr(Target) target = generated("monotone-dnf/random:n=1000,terms=20,width=3", 1);
     cr_assert_eq(learn_dnf("monotone-dnf", target, "first").queries[QUERY_MQ], 0);
     cr_assert_lt(learn_dnf("monotone-dnf", target, "random").queries[QUERY_MQ], 20 * 3 * 12);
+}
+
+Test(dnf_learners, frugal_dnf_asks_a_fraction_of_what_au_does) {
+    g_autoptr(Target) target = generated("unate-dnf/random:n=60,terms=60", 1);
+    Counts frugal = learn_dnf("frugal-dnf", target, "random"), au = learn_dnf("unate-dnf", target, "random");
+    cr_assert_lt(3 * counts_total(&frugal), counts_total(&au));
 }
 
 Test(dnf_learners, the_monotone_learner_gives_up_on_a_negation) {
