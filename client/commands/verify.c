@@ -16,10 +16,11 @@ static void print_if_any(uint64_t count, const char *label) {
 
 static void report(const Verification *verification) {
     const Counts *counts = &verification->counts;
-    printf("verified: %s\ncounts: ", !verification->submitted ? "the run was closed without a hypothesis"
-                                     : verification->correct
-                                         ? "the submitted hypothesis is correct"
-                                         : "the submitted hypothesis is wrong, as the server said");
+    printf("verified: %s\ncounts: ",
+           !verification->accounted   ? "the run is unfinished, so the counts are those of these lines"
+           : !verification->submitted ? "the run was closed without a hypothesis"
+           : verification->correct    ? "the submitted hypothesis is correct"
+                                      : "the submitted hypothesis is wrong, as the server said");
     for (QueryKind kind = 0; kind < QUERY_KINDS; kind++)
         if (counts->queries[kind] > 0)
             printf("%s %" PRIu64 ", ", query_kinds[kind].name, counts->queries[kind]);

@@ -20,7 +20,6 @@ typedef struct Run {
     QuerySet allowed;
     Budget budget;
     bool begun, open, resumable;
-    bool accounted; /* the server's counts have been checked since the last query */
     uint64_t resumed_seq, seq;
     ARRAY(Digests) answered; /* for each seq after `resumed_seq`, on a resumable run */
     ReceivedQuery received;
@@ -136,7 +135,7 @@ static bool begin(Run *run, Error *error) {
 
 static bool check_open(Run *run, const Exchange *exchange, Error *error) {
     run->open = true;
-    run->accounted = run->result->submitted;
+    run->result->accounted = run->result->submitted;
     if (!run->begun)
         return begin(run, error);
     if (!run->resumable || !cJSON_Compare(json_member(exchange->reply, "run"),
@@ -218,7 +217,7 @@ static bool check_fallbacks(const Run *run, const cJSON *verdict, Error *error) 
 static bool check_verdict(Run *run, const Exchange *exchange, Error *error) {
     const cJSON *said = json_member(exchange->reply, "correct");
     bool correct = referee_equals(&run->referee, &run->received.hypothesis);
-    run->result->submitted = run->accounted = true;
+    run->result->submitted = run->result->accounted = true;
     run->result->correct = correct;
     run->open = false;
     if (!revealed_agrees(run->transcript, exchange, &run->referee, error))
@@ -290,7 +289,7 @@ static bool check_exchange(Run *run, const Exchange *exchange, Error *error) {
     }
     if (ok && strcmp(exchange->op, "close") == 0) {
         bool was_open = run->open;
-        run->accounted |= was_open;
+        run->result->accounted |= was_open;
         run->open = false;
         return !was_open || check_counts(run, exchange->reply, error);
     }
@@ -305,7 +304,7 @@ static bool check_lines(Run *run, Error *error) {
     size_t last = 0;
     while (exchange_next(&cursor, &exchange, error)) {
         if (!exchange.json)
-            return run->accounted ||
+            return run->result->accounted || run->resumable ||
                    WRONG(error,
                          "%s: line %zu is the last, and is no submit or close: the answers so far are right, "
                          "and the final counts are missing",

@@ -18,11 +18,12 @@ const cJSON *transcript_opening(const Transcript *transcript);
 const cJSON *transcript_verdict(const Transcript *transcript); /* NULL if nothing was submitted */
 
 typedef struct Verification {
-    Counts counts;    /* the run's, which are also the server's */
+    Counts counts;
     uint64_t earlier; /* queries of a resumed run that came before the transcript */
     uint64_t refusals, replays;
     uint64_t unchecked; /* answers that claim nothing, or that the transcript gives no means to check */
     bool submitted, correct;
+    bool accounted; /* it ends with the server's counts, as all but a resumable run's must */
 } Verification;
 
 /*
