@@ -46,7 +46,6 @@ class Client:
         self._timeout = timeout
         self._patience = patience
         self._run: Run | None = None
-        self._opening: dict[str, Any] = {}
         hello = self._connect()
         self.features: list[str] = hello["features"]
         self.limits: dict[str, int] = hello["limits"]
@@ -65,9 +64,6 @@ class Client:
         """Any operation of the protocol. Fields that are None are left out."""
         if op in ("open", "close", "submit"):
             self._run = None
-        return self._call(op, fields)
-
-    def _call(self, op: str, fields: dict[str, Any]) -> Reply:
         given = {name: value for name, value in fields.items() if value is not None}
         return self._connection.exchange(encode({"op": op, **given}) + "\n")
 
@@ -89,15 +85,16 @@ class Client:
         target = target or _setting(None, "QUERENT_TICKET")
         if not target:
             raise BadSetting("name a target, or set QUERENT_TICKET")
-        self._opening = {
-            "target": target,
-            "strategy": strategy,
-            "seed": None if seed is None else str(seed),
-            "queries": None if queries is None else list(queries),
-            "budget": None if budget is None else dict(budget),
+        opened = self.request(
+            "open",
+            target=target,
+            strategy=strategy,
+            seed=None if seed is None else str(seed),
+            queries=None if queries is None else list(queries),
+            budget=None if budget is None else dict(budget),
             **terms,
-        }
-        self._run = Run(self, self.request("open", **self._opening))
+        )
+        self._run = Run(self, opened)
         return self._run
 
     def _exchange(self, run: Run, line: str) -> Reply:
@@ -118,9 +115,7 @@ class Client:
             try:
                 self._connection.close()
                 self._connect()
-                if self._call("open", self._opening)["run"] != run.id:
-                    self._run = None
-                    raise NoRun("the run ended while the connection was down")
+                self.request("resume", run=run.id)
                 return self._connection.exchange(line)
             except (ConnectionLost, Unavailable):
                 if time.monotonic() + pause > deadline:
