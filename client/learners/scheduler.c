@@ -41,6 +41,8 @@ static void fill_batch(Scheduler *scheduler) {
         if (points_count(&scheduler->batch) > turn.first_query)
             array_push(&scheduler->asking, turn);
     }
+    if (served == 0)
+        return;
     scheduler->waiting.count -= served;
     memmove(scheduler->waiting.items, scheduler->waiting.items + served,
             scheduler->waiting.count * sizeof(Search *));
@@ -55,15 +57,20 @@ static void deliver_labels(Scheduler *scheduler) {
     scheduler->asking.count = 0;
 }
 
-bool scheduler_run(Scheduler *scheduler, Error *error) {
-    const Query query = {QUERY_MQ, .points = &scheduler->batch};
-    while (scheduler->waiting.count > 0) {
-        fill_batch(scheduler);
-        if (!oracle_ask(scheduler->oracle, &query, &scheduler->answer, error)) {
-            abandon_all(scheduler);
-            return false;
-        }
-        deliver_labels(scheduler);
+bool scheduler_round(Scheduler *scheduler, Error *error) {
+    fill_batch(scheduler);
+    if (!oracle_ask(scheduler->oracle, &(Query){QUERY_MQ, .points = &scheduler->batch}, &scheduler->answer,
+                    error)) {
+        abandon_all(scheduler);
+        return false;
     }
+    deliver_labels(scheduler);
+    return true;
+}
+
+bool scheduler_run(Scheduler *scheduler, Error *error) {
+    while (scheduler->waiting.count > 0)
+        if (!scheduler_round(scheduler, error))
+            return false;
     return true;
 }

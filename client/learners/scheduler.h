@@ -58,6 +58,8 @@ void scheduler_start(Scheduler *scheduler, Search *search);
  * that a full batch leaves out come first in the next. The oracle's error abandons them all.
  */
 bool scheduler_run(Scheduler *scheduler, Error *error);
+/* One batch of that, for a caller that goes on with work of its own between batches. */
+bool scheduler_round(Scheduler *scheduler, Error *error);
 
 /* A batch is full at the limits of one request, which is 32 MiB of points. */
 static inline bool scheduler_has_room(const Scheduler *scheduler) {

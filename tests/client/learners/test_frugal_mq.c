@@ -1,5 +1,6 @@
 #include "client/learners/frugal_mq/scan.h"
 #include "tests/support/formulas.h"
+#include "tests/support/liar.h"
 #include "tests/support/local_oracle.h"
 
 #include <criterion/criterion.h>
@@ -122,47 +123,41 @@ Test(frugal_mq, passes_on_an_error_at_any_query) {
         }
 }
 
-/* Labels by a formula, but at random for one query in `rarity`; or, without one, by majority. */
-typedef struct Liar {
+typedef struct Notes {
     Oracle oracle;
-    const Formula *formula;
-    Random *random;
-    uint32_t rarity;
+    Oracle *teacher;
     Points asked;
     ByteArray labels;
-} Liar;
+} Notes;
 
-static bool ask_liar(Oracle *oracle, const Query *query, Answer *answer, Error *error G_GNUC_UNUSED) {
-    Liar *liar = (Liar *)oracle;
-    for (size_t i = 0; i < query_count(query); i++) {
-        const uint64_t *vector = vectors_at(&query->points->vectors, i);
-        bool label = !liar->formula ? 2 * bits_ones(vector, oracle->domain.n) > oracle->domain.n
-                     : random_below(liar->random, liar->rarity) ? formula_value(liar->formula, vector)
-                                                                : random_bit(liar->random);
-        vectors_add(&liar->asked.vectors, vector);
-        array_push(&liar->labels, label);
-        array_push(&answer->labels, label);
+static bool ask_and_note(Oracle *oracle, const Query *query, Answer *answer, Error *error) {
+    Notes *notes = (Notes *)oracle;
+    bool answered = oracle_ask(notes->teacher, query, answer, error);
+    for (size_t i = 0; i < answer->labels.count; i++) {
+        points_add(&notes->asked, query->points, i);
+        array_push(&notes->labels, answer->labels.items[i]);
     }
-    return true;
+    return answered;
 }
 
 /* Fails the test unless the learner refuses, or its result agrees with every answer. */
-static bool is_refused(Liar liar, uint32_t n, const LearnerOptions *options) {
-    liar.oracle = (Oracle){.ask = ask_liar, .class = &class_monotone_read_once, .domain.n = n};
-    liar.asked.vectors.n = n;
+static bool is_refused(Oracle *teacher, const LearnerOptions *options) {
+    uint32_t n = teacher->domain.n;
+    Notes notes = {*teacher, teacher, .asked.vectors.n = n};
+    notes.oracle.ask = ask_and_note;
     g_auto(Concept) result = {0};
     Error error = {0};
-    bool learned = learner_frugal_mq.learn(&liar.oracle, options, &result, &error);
+    bool learned = learner_frugal_mq.learn(&notes.oracle, options, &result, &error);
     cr_assert(learned || error.code == ERROR_NOT_LEARNED);
     size_t disagreements = 0;
-    for (size_t i = 0; learned && i < liar.labels.count; i++)
+    for (size_t i = 0; learned && i < notes.labels.count; i++)
         disagreements +=
-            formulas_brute_value(result.value, vectors_at(&liar.asked.vectors, i)) != liar.labels.items[i];
+            formulas_brute_value(result.value, vectors_at(&notes.asked.vectors, i)) != notes.labels.items[i];
     cr_assert_eq(disagreements, 0);
     if (!options->favour_round_trips)
-        assert_within_bound(liar.labels.count, n, n);
-    points_free(&liar.asked);
-    array_free(&liar.labels);
+        assert_within_bound(notes.labels.count, n, n);
+    points_free(&notes.asked);
+    array_free(&notes.labels);
     return !learned;
 }
 
@@ -172,15 +167,25 @@ Test(frugal_mq, never_returns_a_formula_that_an_answer_contradicts) {
     size_t refusals = 0;
     for (uint32_t trial = 0; trial < 3000; trial++) {
         g_autoptr(Formula) formula = formulas_random(1 + trial % 71, true, &random);
-        Liar liar = {.formula = formula, .random = &random, .rarity = UINT32_C(1) << trial / 2 % 8};
-        refusals += is_refused(liar, formula->n, &paces[trial % 2]);
+        g_autoptr(Teacher) teacher = teacher_of(formula, "first");
+        LocalOracle local = local_oracle(teacher);
+        Liar liar = liar_over(&local.oracle, &random, UINT32_C(1) << trial / 2 % 8);
+        refusals += is_refused(&liar.oracle, &paces[trial % 2]);
     }
     cr_assert_gt(refusals, 500);
 }
 
+static bool ask_majority(Oracle *oracle, const Query *query, Answer *answer, Error *error G_GNUC_UNUSED) {
+    uint32_t n = oracle->domain.n;
+    for (size_t i = 0; i < query_count(query); i++)
+        array_push(&answer->labels, 2 * bits_ones(vectors_at(&query->points->vectors, i), n) > n);
+    return true;
+}
+
 Test(frugal_mq, ends_on_a_target_outside_its_class) {
     for (uint32_t n = 3; n < 100; n += 2)
-        is_refused((Liar){0}, n, &paces[0]);
+        is_refused(&(Oracle){.ask = ask_majority, .class = &class_monotone_read_once, .domain.n = n},
+                   &paces[0]);
 }
 
 /* The label is 1 when any of the hidden variables is. */

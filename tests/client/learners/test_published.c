@@ -1,6 +1,7 @@
 #include "client/learners/published/au.h"
 #include "client/learners/published/published.h"
 #include "tests/support/formulas.h"
+#include "tests/support/liar.h"
 #include "tests/support/local_oracle.h"
 
 #include <criterion/criterion.h>
@@ -96,32 +97,6 @@ Test(published, ask_what_the_worked_examples_say) {
     cr_expect_eq(rp.requests, 2);
 }
 
-/* Gives a random answer to one query in `rarity`, and in place of every honest "yes". */
-typedef struct Liar {
-    Oracle oracle;
-    Oracle *honest;
-    Random *random;
-    uint32_t rarity;
-} Liar;
-
-static bool ask_liar(Oracle *oracle, const Query *query, Answer *answer, Error *error) {
-    Liar *liar = (Liar *)oracle;
-    if (!oracle_ask(liar->honest, query, answer, error))
-        return false;
-    if (query->kind == QUERY_EQ && (answer->holds || random_below(liar->random, liar->rarity) == 0)) {
-        answer_reset(answer, &oracle->domain);
-        answer->holds = random_below(liar->random, 4) == 0;
-        if (!answer->holds) {
-            random_bits(liar->random, vectors_add(&answer->points.vectors, NULL), oracle->domain.n);
-            array_push(&answer->labels, random_bit(liar->random));
-        }
-    }
-    for (size_t i = 0; i < answer->labels.count; i++)
-        if (random_below(liar->random, liar->rarity) == 0)
-            answer->labels.items[i] = random_bit(liar->random);
-    return true;
-}
-
 Test(published, end_whatever_the_answers) {
     Random random;
     random_init(&random, "1", "lies", 0);
@@ -131,8 +106,7 @@ Test(published, end_whatever_the_answers) {
             g_autoptr(Formula) formula = formulas_random(1 + trial % 11, trial % 3 == 0, &random);
             g_autoptr(Teacher) teacher = teacher_of(&learner_rp, formula, "random");
             LocalOracle local = local_oracle(teacher);
-            Liar liar = {local.oracle, &local.oracle, &random, UINT32_C(1) << (trial % 8)};
-            liar.oracle.ask = ask_liar;
+            Liar liar = liar_over(&local.oracle, &random, UINT32_C(1) << (trial % 8));
             g_auto(Concept) result = {0};
             Error error = {0};
             bool learned = (*learner)->learn(&liar.oracle, &(LearnerOptions){0}, &result, &error);
