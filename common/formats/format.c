@@ -2,6 +2,10 @@
 
 #include "common/files.h"
 
+static bool can_write(const Format *format, const char *path, Error *error) {
+    return !format->can_write || format->can_write(error) || error_at(error, "%s", path);
+}
+
 const Format *format_for_path(const char *path, bool writing, Error *error) {
     g_autoptr(GString) valid = g_string_new(NULL);
     for (const Format *const *format = format_table; *format; format++) {
@@ -9,7 +13,7 @@ const Format *format_for_path(const char *path, bool writing, Error *error) {
             continue;
         for (const char *const *extension = (*format)->extensions; *extension; extension++) {
             if (file_has_extension(path, *extension))
-                return *format;
+                return !writing || can_write(*format, path, error) ? *format : NULL;
             g_string_append_printf(valid, "%s%s", valid->len ? ", " : "", *extension);
         }
     }
@@ -20,7 +24,11 @@ const Format *format_for_path(const char *path, bool writing, Error *error) {
 
 Target *target_load(const char *path, Error *error) {
     const Format *format = format_for_path(path, false, error);
-    return format ? format->read(path, error) : NULL;
+    g_autoptr(GString) text = format ? file_read_text(path, error) : NULL;
+    Target *target = text ? format->read(text, error) : NULL;
+    if (text && !target)
+        error_at(error, "%s", path);
+    return target;
 }
 
 bool target_save(const Target *target, const char *path, int mode, Error *error) {

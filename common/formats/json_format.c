@@ -1,13 +1,11 @@
-#include "common/files.h"
 #include "common/formats/format.h"
 #include "common/target_json.h"
 
-static Target *read_json(const char *path, Error *error) {
-    g_autoptr(cJSON) json = file_read_json(path, error);
-    Target *target = json ? target_read(json, error) : NULL;
-    if (json && !target)
-        error_at(error, "%s", path);
-    return target;
+static Target *read_json(const GString *text, Error *error) {
+    g_autoptr(cJSON) json = json_parse(text->str, text->len, LIMIT_FILE_NODES, error);
+    if (!json && error->code == ERROR_BAD_JSON)
+        error->code = ERROR_BAD_INPUT;
+    return json ? target_read(json, error) : NULL;
 }
 
 static bool write_json(const Target *target, GString *text, Error *error G_GNUC_UNUSED) {
@@ -16,5 +14,9 @@ static bool write_json(const Target *target, GString *text, Error *error G_GNUC_
     return true;
 }
 
-const Format format_json = {"Querent's own format, for every class", (const char *const[]){".json", NULL},
-                            read_json, write_json};
+const Format format_json = {
+    .summary = "Querent's own format, for every class",
+    .extensions = (const char *const[]){".json", NULL},
+    .read = read_json,
+    .write = write_json,
+};
