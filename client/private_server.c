@@ -76,14 +76,28 @@ static bool read_address(PrivateServer *server, FILE *output, Error *error) {
     char line[1024] = "";
     while (!fgets(line, sizeof line, output) && ferror(output) && errno == EINTR)
         clearerr(output);
-    fclose(output);
     g_strchomp(line);
     if (g_str_has_prefix(line, "error: "))
         return error_set(error, ERROR_BAD_INPUT, "%s", line + strlen("error: "));
     if (!g_str_has_prefix(line, "listening on "))
         return error_set(error, ERROR_CONNECTION, "querentd ended before it was ready");
-    server->endpoint.address = g_strdup(line + strlen("listening on "));
+    if (!g_str_has_prefix(line, "listening on unix:"))
+        server->ticket_address = g_strdup(line + strlen("listening on "));
     return true;
+}
+
+static bool connect_when_ready(PrivateServer *server, FILE *output, bool for_tickets, Error *error) {
+    bool ready = read_address(server, output, error) && (!for_tickets || read_address(server, output, error));
+    fclose(output);
+    if (!ready)
+        return false;
+    g_autofree char *path = g_build_filename(server->folder, SOCKET_NAME, NULL);
+    g_autofree char *address = g_strconcat("unix:", path, NULL);
+    server->session =
+        session_connect(&(Endpoint){.address = address, .token = server->endpoint.token}, error);
+    server->socket_file = open(path, O_PATH | O_CLOEXEC);
+    server->endpoint.address = g_strdup_printf("unix:/proc/%d/fd/%d", getpid(), server->socket_file);
+    return server->session != NULL;
 }
 
 static bool launch(PrivateServer *server, const PrivateOptions *options, Error *error) {
@@ -92,13 +106,15 @@ static bool launch(PrivateServer *server, const PrivateOptions *options, Error *
     g_autofree char *program = options->program ? g_strdup(options->program) : sibling_server();
     g_autofree char *socket = g_strconcat("unix:", server->folder, "/" SOCKET_NAME, NULL);
     g_autofree char *tokens = g_build_filename(server->folder, TOKENS_NAME, NULL);
-    const char *argv[9] = {program, "--private", "--listen", options->for_tickets ? "127.0.0.1:0" : socket};
+    const char *argv[11] = {program, "--private", "--listen", socket};
     size_t count = 4;
     if (options->targets) {
         argv[count++] = "--targets";
         argv[count++] = options->targets;
     }
     if (options->for_tickets) {
+        argv[count++] = "--listen";
+        argv[count++] = "127.0.0.1:0";
         argv[count++] = "--tokens";
         argv[count++] = tokens;
         server->endpoint.token = random_secret();
@@ -106,13 +122,12 @@ static bool launch(PrivateServer *server, const PrivateOptions *options, Error *
             return false;
     }
     FILE *output = spawn(server, argv, error);
-    return output && read_address(server, output, error) &&
-           (server->session = session_connect(&server->endpoint, error));
+    return output && connect_when_ready(server, output, options->for_tickets, error);
 }
 
 PrivateServer *private_server_start(const PrivateOptions *options, Error *error) {
     PrivateServer *server = g_new0(PrivateServer, 1);
-    server->lifeline = -1;
+    server->lifeline = server->socket_file = -1;
     /* A signal waits until the folder is gone. */
     sigset_t ending, before;
     sigemptyset(&ending);
@@ -133,6 +148,7 @@ void private_server_stop(PrivateServer *server) {
         return;
     session_free(server->session);
     close(server->lifeline);
+    close(server->socket_file);
     if (server->pid > 0) {
         /* It holds nothing worth saving, and may be deep in a request that nobody awaits. */
         kill(server->pid, SIGKILL);
@@ -140,5 +156,6 @@ void private_server_stop(PrivateServer *server) {
     }
     g_free((char *)server->endpoint.address);
     g_free((char *)server->endpoint.token);
+    g_free(server->ticket_address);
     g_free(server);
 }

@@ -6,17 +6,18 @@
 typedef struct PrivateOptions {
     const char *program; /* or NULL for the querentd beside this program */
     const char *targets; /* a file or a folder to host, or NULL */
-    /* Listen on a loopback port where others can use tickets, and nothing else, in place of a Unix socket. */
-    bool for_tickets;
+    bool for_tickets;    /* also listen on a loopback port, where others can use tickets and nothing else */
 } PrivateOptions;
 
 typedef struct PrivateServer {
-    Endpoint endpoint;
-    Session *session; /* owned by the server */
+    Endpoint endpoint;    /* good for more connections, from this process and its children */
+    char *ticket_address; /* or NULL */
+    Session *session;     /* owned by the server */
 
     /* The rest is private. */
     GPid pid;
-    int lifeline; /* its standard input */
+    int lifeline;    /* its standard input */
+    int socket_file; /* keeps the way to its socket open when that has no name */
     char *folder;
 } PrivateServer;
 
