@@ -1,0 +1,13 @@
+# With QUERENT_FUZZ each fuzz_*.c is a libFuzzer program. Without, it is a test that replays inputs/NAME.
+foreach(name requests formula files)
+  add_executable(fuzz_${name} fuzz_${name}.c)
+  target_link_libraries(fuzz_${name} PRIVATE querent_server)
+  set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  if(QUERENT_FUZZ)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz_${name} PRIVATE replay.c)
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/inputs/${name})
+    set_tests_properties(fuzz_${name} PROPERTIES TIMEOUT 600 LABELS unit ENVIRONMENT G_SLICE=always-malloc)
+  endif()
+endforeach()
