@@ -4,15 +4,21 @@
 
 #include <string.h>
 
-#define UNIFORM                                                                                              \
-    { .p = 0.5, .max = 30 }
+enum { DEFAULT_LONGEST = 30 };
 
 const DistributionRow distribution_rows[] = {
-    {"uniform", "", "every vector is equally likely (the default)", false, UNIFORM},
-    {"product", "p=P", "each bit is 1 with probability P", false, UNIFORM},
+    {"uniform",
+     "",
+     "every vector is equally likely (the default)",
+     false,
+     {.p = 0.5, .max = DEFAULT_LONGEST}},
+    {"product", "p=P", "each bit is 1 with probability P", false, {.p = 0}},
     {"mixed", "", "every number of ones is equally likely", false, {.p_is_drawn = true}},
-    {"uniform", "[min=0][,max=30]", "a word of uniform length and uniform symbols (the default)", true,
-     UNIFORM},
+    {"uniform",
+     "[min=0][,max=30]",
+     "a word of uniform length and uniform symbols (the default)",
+     true,
+     {.max = DEFAULT_LONGEST}},
     {0},
 };
 
@@ -41,7 +47,7 @@ bool distribution_parse(const char *text, const Domain *domain, Distribution *di
     const DistributionRow *row = row_named(spec.name, domain->alphabet != NULL, error);
     if (!row || !spec_fits_usage(&spec, row->usage, error))
         return false;
-    if (*row->usage == 'p' && !spec_text(&spec, "p"))
+    if (g_str_has_prefix(row->usage, "p=") && !spec_text(&spec, "p"))
         return error_set(error, ERROR_BAD_INPUT, "%s needs p=, a number from 0 to 1", spec.name);
     *distribution = row->defaults;
     if (!spec_optional_real(&spec, "p", 0, 1, &distribution->p, error) ||

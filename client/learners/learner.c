@@ -100,15 +100,9 @@ bool learner_run(const Learner *learner, const LearnerOptions *options, Oracle *
     if (!sample_queries(options))
         return learner->learn(oracle, options, result, error);
 
-    g_auto(SampleOracle) sampler = options->online_rounds
-                                       ? online_oracle(oracle, options->online_rounds)
-                                       : pac_oracle(oracle, options->epsilon, options->delta);
-    if (!learner->learn(&sampler.oracle, options, result, error))
-        return false;
-    if (online_finish(&sampler, *result, error))
-        return true;
-    concept_clear(result);
-    return false;
+    SampleOracle sampler = options->online_rounds ? online_oracle(oracle, options->online_rounds)
+                                                  : pac_oracle(oracle, options->epsilon, options->delta);
+    return sample_oracle_learn(&sampler, learner, options, result, error);
 }
 
 /* Moves the ceiling on one kind of query to the kinds that ask it instead. */

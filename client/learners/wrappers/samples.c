@@ -43,6 +43,12 @@ static void refute(const Trial *trial, size_t index, Answer *answer) {
     array_push(&answer->labels, !trial->claims.items[index]);
 }
 
+static bool keep(SampleOracle *self, const Concept *hypothesis, Error *error) {
+    concept_clear(&self->kept);
+    self->kept = (Concept){hypothesis->representation, hypothesis->representation->copy(hypothesis->value)};
+    return error_set(error, ERROR_NOT_LEARNED, "the hypothesis is good enough");
+}
+
 /*
  * A hypothesis with an error above epsilon passes q examples with probability below exp(-epsilon q). The i-th
  * is allowed delta / (i (i + 1)), and these add up to delta. Examples after a counterexample have influenced
@@ -64,8 +70,7 @@ static bool ask_pac(Oracle *oracle, const Query *query, Answer *answer, Error *e
                 return true;
             }
     }
-    answer->holds = true;
-    return true;
+    return keep(self, query->hypothesis, error);
 }
 
 static bool ask_online(Oracle *oracle, const Query *query, Answer *answer, Error *error) {
@@ -87,8 +92,7 @@ static bool ask_online(Oracle *oracle, const Query *query, Answer *answer, Error
             return true;
         }
     }
-    answer->holds = true;
-    return true;
+    return keep(self, query->hypothesis, error);
 }
 
 static SampleOracle sample_oracle(Oracle *inner) {
@@ -113,10 +117,22 @@ SampleOracle online_oracle(Oracle *inner, uint64_t rounds) {
     return self;
 }
 
-bool online_finish(SampleOracle *online, Concept hypothesis, Error *error) {
+bool sample_oracle_learn(SampleOracle *sampler, const Learner *learner, const LearnerOptions *options,
+                         Concept *result, Error *error) {
+    Error cause = {0};
+    Concept learned = {0};
     g_auto(Answer) answer = {0};
-    while (online->rounds_left > 0)
-        if (!oracle_eq(&online->oracle, hypothesis, &answer, error))
-            return false;
-    return true;
+    bool going = learner->learn(&sampler->oracle, options, &learned, &cause);
+    while (going && sampler->rounds_left > 0)
+        going = oracle_eq(&sampler->oracle, learned, &answer, &cause);
+    answer_free(&sampler->drawn);
+    if (going && !sampler->kept.value)
+        sampler->kept = learned;
+    else
+        concept_clear(&learned);
+    if (sampler->kept.value)
+        *result = sampler->kept;
+    else
+        *error = cause;
+    return sampler->kept.value;
 }

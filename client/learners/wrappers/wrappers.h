@@ -1,7 +1,7 @@
 /* Oracles that answer a learner's MQs or EQs with other kinds of query. Each borrows the oracle inside it. */
 #pragma once
 
-#include "client/oracle.h"
+#include "client/learners/learner.h"
 
 /* Corollary 12: an MQ is one subset query, and an EQ is a subset query and then a superset query. */
 typedef struct SubsetOracle {
@@ -14,7 +14,9 @@ typedef struct SubsetOracle {
 QuerySet subset_oracle_queries(QuerySet direct);
 SubsetOracle subset_oracle(Oracle *inner, QuerySet direct);
 
-/* Answers an EQ with the next example that the hypothesis gets wrong, or with "yes" after enough right ones.
+/*
+ * Answers an EQ with the next example that the hypothesis gets wrong. After enough right ones it keeps the
+ * hypothesis and stops the learner with an error: a "yes" would claim too much, and a learner may notice.
  */
 typedef struct SampleOracle {
     Oracle oracle;
@@ -24,16 +26,14 @@ typedef struct SampleOracle {
     double epsilon, delta;
     uint64_t hypotheses;  /* tested so far */
     uint64_t rounds_left; /* of online prediction */
+    Concept kept;
 } SampleOracle;
 
-/* With probability 1 - delta, every hypothesis that gets "yes" has an error of at most epsilon. */
+/* With probability 1 - delta, the hypothesis that it keeps has an error of at most epsilon. */
 SampleOracle pac_oracle(Oracle *inner, double epsilon, double delta);
-/* Each counterexample is one mistake in prediction, and "yes" comes when the rounds are over. */
+/* Each counterexample is one mistake in prediction, and it keeps the hypothesis of the last round. */
 SampleOracle online_oracle(Oracle *inner, uint64_t rounds);
-/* Predicts the rounds that are left with the learner's last word. */
-bool online_finish(SampleOracle *online, Concept hypothesis, Error *error);
-
-static inline void sample_oracle_clear(SampleOracle *sampler) {
-    answer_free(&sampler->drawn);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SampleOracle, sample_oracle_clear)
+/* Like Learner.learn, and it uses the sampler up. Rounds that the learner leaves are predicted with its
+ * result. */
+bool sample_oracle_learn(SampleOracle *sampler, const Learner *learner, const LearnerOptions *options,
+                         Concept *result, Error *error);

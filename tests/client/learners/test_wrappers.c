@@ -106,6 +106,21 @@ static void check_pac(const Learner *learner, Teacher *teacher) {
     cr_assert(learner_settles_for(&options, &measured), "%s on %s", learner->name, teacher->seed);
 }
 
+/* A hypothesis can then pass although the learner holds an answer that refutes it. */
+static void check_few_examples(const Learner *learner, Teacher *teacher) {
+    for (uint64_t rounds = 0; rounds < 12; rounds++) {
+        g_auto(Concept) result = {0};
+        LearnerOptions options = {.epsilon = rounds ? 0 : 0.5, .delta = 0.5, .online_rounds = rounds};
+        cr_assert_eq(
+            run_wrapped(learner, &options, teacher, UINT32_MAX, &result, &(Budget){0}).queries[QUERY_PREDICT],
+            rounds);
+    }
+}
+
+Test(wrappers, a_learner_that_is_stopped_early_still_has_a_result) {
+    each_pairing(check_few_examples);
+}
+
 Test(wrappers, random_examples_stand_in_for_equivalence_queries) {
     each_pairing(check_pac);
 }
