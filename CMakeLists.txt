@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(querent VERSION 0.1.0 LANGUAGES C DESCRIPTION "A networked teacher for exact learning")
 
 option(QUERENT_TESTS "Build the tests" ON)
@@ -35,6 +35,7 @@ add_subdirectory(protocol)
 add_subdirectory(server)
 add_subdirectory(client)
 add_subdirectory(examples/learners)
+add_subdirectory(packaging)
 
 if(QUERENT_TESTS)
   enable_testing()

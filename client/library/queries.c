@@ -12,16 +12,23 @@ static bool add_vector(Vectors *vectors, QuerentPoint point, Error *error) {
         return error_set(error, ERROR_BAD_QUERY, "it has %zu bits; this target has %u", point.length,
                          vectors->n);
     uint64_t *blocks = vectors_add(vectors, NULL);
-    unsigned strays = 0;
+    uint64_t strays = 0;
     for (size_t start = 0; start < point.length; start += 64) {
-        uint64_t block = 0;
-        for (size_t i = MIN(start + 64, point.length); i-- > start;) {
-            block = block << 1 | point.items[i];
-            strays |= point.items[i];
+        uint64_t fours[16] = {0}, block = 0;
+        const uint16_t *items = point.items + start;
+        if (point.length - start < 64)
+            items = memcpy(fours, items, (point.length - start) * sizeof *items);
+        for (unsigned i = 0; i < 64; i += 4) {
+            uint64_t four = 0;
+            memcpy(&four, items + i, sizeof four);
+            strays |= four;
+            /* The product gathers the low bit of each item in the top four bits. */
+            block |= (four * UINT64_C(0x1000200040008000)) >> 60 << i;
         }
         blocks[start / 64] = block;
     }
-    return strays <= 1 || error_set(error, ERROR_BAD_QUERY, "it has an item other than 0 or 1");
+    return !(strays & ~UINT64_C(0x0001000100010001)) ||
+           error_set(error, ERROR_BAD_QUERY, "it has an item other than 0 or 1");
 }
 
 static bool add_word(Words *words, QuerentPoint point, uint32_t k, Error *error) {

@@ -91,6 +91,7 @@ def test_the_empty_word_is_a_counterexample_and_symbols_stay_whole(python):
     counterexample = dfa.eq({**ODD_B, "accept": [0, 1]})
     assert counterexample and counterexample == ((), 0)
     assert dfa.mq(['SYN("é")', "a"]) == 1
+    assert dfa.mq_batch([""]) == [0]
     with pytest.raises(querent.BadQuery, match="several characters"):
         dfa.mq("aa")
 
@@ -116,6 +117,8 @@ def test_a_batch_past_the_limit_is_split_and_keeps_what_was_paid_for(python):
         ("f", "rp", [1.5], querent.BadQuery, "whole numbers"),
         ("f", "eq", "x1 & x1", querent.BadHypothesis, "x1"),
         ("odd-b", "mq_batch", ["a", "ac"], querent.BadQuery, "xs[1] has the symbol 'c'"),
+        ("odd-b", "mq_batch", ["a", "0.1"], querent.BadQuery, "xs[1] has the symbol '0'"),
+        ("odd-b", "mq_batch", ["a\0b"], querent.BadQuery, "xs[0] has the symbol"),
         ("odd-b", "eq", {"accept": {1}}, querent.BadHypothesis, "set"),
     ],
 )

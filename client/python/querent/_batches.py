@@ -82,6 +82,10 @@ class WordPacker:
         codes = _DIGITS if len(alphabet) <= 64 else [high + low for high in _DIGITS for low in _DIGITS]
         self._code_of = dict(zip(alphabet, codes)).__getitem__
         self._single_characters = all(len(symbol) == 1 for symbol in alphabet)
+        # No symbol is NUL, so that can end each word of a batch that is joined into one string.
+        characters = {"\0": ".", **dict(zip(alphabet, codes))} if self._single_characters else {}
+        self._spell = str.maketrans(characters)
+        self._erase = dict.fromkeys(self._spell)
 
     def pack(self, word: Point, place: str, position: int = 0) -> str:
         """`place` names the word in an error, with {} for its position."""
@@ -89,16 +93,25 @@ class WordPacker:
             problem = "must be a sequence of symbols, since some have several characters"
         else:
             try:
-                return "".join(map(self._code_of, word)) + "."  # type: ignore[arg-type]
+                return "".join(map(self._code_of, word))  # type: ignore[arg-type]
             except KeyError as missing:
                 problem = f"has the symbol {missing}, which is not in the alphabet"
             except TypeError:
                 problem = "must be a sequence of symbols"
         raise BadQuery(f"{place.format(position)} {problem}")
 
+    def _pack_strings(self, words: list[Point]) -> list[str] | None:
+        """The same as `pack` for each, at the speed of str.translate; None unless all are valid strings."""
+        try:
+            text = "\0".join(words)  # type: ignore[arg-type]
+        except TypeError:
+            return None
+        packed = text.translate(self._spell).split(".")
+        return packed if len(packed) == len(words) and not text.translate(self._erase) else None
+
     def parts(self, words: list[Point], most: int) -> list[Part]:
-        packed = [self.pack(word, "xs[{}]", i) for i, word in enumerate(words)]
-        return [(f'"packed":"{"".join(part)}"', len(part)) for part in _split(packed, most)]
+        packed = self._pack_strings(words) or [self.pack(word, "xs[{}]", i) for i, word in enumerate(words)]
+        return [(f'"packed":"{".".join(part)}."', len(part)) for part in _split(packed, most)]
 
 
 def literals_text(literals: Iterable[int], n: int, place: str) -> str:

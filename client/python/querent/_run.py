@@ -63,7 +63,7 @@ class Run:
     def mq(self, x: Point) -> int:
         """The label of a vector ("0110" or [0, 1, 1, 0], x1 first) or of a word."""
         if self.alphabet:
-            return int(self._ask("mq", f'"packed":"{self._words.pack(x, "x")}"')["ys"])
+            return int(self._ask("mq", f'"packed":"{self._words.pack(x, "x")}."')["ys"])
         return int(self._ask("mq", f'"x":"{_batches.vector_text(x, self.n, "x")}"')["y"])
 
     def mq_batch(self, xs: Iterable[Point]) -> list[int]:
