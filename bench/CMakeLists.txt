@@ -1,5 +1,6 @@
-foreach(name echo load delay)
+foreach(name echo load delay library)
   add_executable(bench-${name} ${name}.c)
   target_link_libraries(bench-${name} PRIVATE querent_protocol PkgConfig::LIBUV)
   querent_strict(bench-${name})
 endforeach()
+target_link_libraries(bench-library PRIVATE libquerent)

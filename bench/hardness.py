@@ -49,9 +49,9 @@ def costly_scripts() -> Iterator[tuple[str, list[str]]]:
     yield "Drawing and revealing a million states", [opening(dfa), line(op="submit", h=tiny)]
     yield (
         "Lines of two million JSON values",
-        [opening(dfa.replace("000000", "")), line(op="mq", xs=[["0"] * 30] * 65536)],
+        [opening("dfa/random:n=9"), line(op="mq", xs=[["a"] * 30] * 65536)],
     )
-    yield "16 MB words", [opening("dfa/random:n=100000"), line(op="mq", xs=["01" * 2_000_000] * 4)]
+    yield "16 MB words", [opening("dfa/random:n=100000"), line(op="mq", xs=["ab" * 2_000_000] * 4)]
     yield (
         "Short lines that stand for 2^28 bits",
         [opening(ladder), line(op="mq", base="0" * 65536, flips=[[]] * 4096)],

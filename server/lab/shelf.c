@@ -30,13 +30,19 @@ static int compare_entries(const FTSENT **a, const FTSENT **b) {
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
+/* Prose, though its extension may be that of a formula in plain text. */
+static bool is_about_the_folder(const char *name) {
+    return g_regex_match_simple("^(readme|licen[cs]e|copying|notes|sources|changelog)\\.txt$", name,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 static bool add_entry(Shelf *shelf, FTS *walk, FTSENT *entry, const char *folder, Error *error) {
     if (entry->fts_level > 0 && entry->fts_name[0] == '.')
         return fts_set(walk, entry, FTS_SKIP) == 0;
     if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
         return error_set(error, ERROR_BAD_INPUT, "%s: %s", entry->fts_path, g_strerror(entry->fts_errno));
     if ((entry->fts_info != FTS_F && entry->fts_info != FTS_SLNONE) ||
-        !format_for_path(entry->fts_name, false, error))
+        !format_for_path(entry->fts_name, false, error) || is_about_the_folder(entry->fts_name))
         return true;
     const char *relative = entry->fts_path + strlen(folder);
     return add_file(shelf, entry->fts_path, relative + strspn(relative, "/"), error);

@@ -151,7 +151,8 @@ def test_targets_are_named_by_their_path_and_strays_are_skipped(serve, tmp_path)
     target = {"class": "read-once", "n": 1, "formula": "x1"}
     for name in ("a/b.c.json", "UPPER.JSON", "10:30.json", ".hidden.json", ".git/x.json"):
         write_json(tmp_path / "t" / name, target)
-    (tmp_path / "t" / "notes.md").write_text("not a target")
+    for name in ("about.md", "README.txt"):
+        (tmp_path / "t" / name).write_text("not a target")
     lone = write_json(tmp_path / "lone.json", target)
     listed = serve("--targets", f"{tmp_path}/t/", "--targets", lone).connect().ok("targets")["targets"]
     assert [entry["name"] for entry in listed] == ["10_30", "UPPER", "a/b.c", "lone"]
