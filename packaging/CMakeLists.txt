@@ -7,6 +7,8 @@ set(cmake_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Querent)
 file(RELATIVE_PATH bin_to_bundle ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/querent)
 set_target_properties(querent querentd PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_bundle}")
 set_target_properties(libquerent PROPERTIES INSTALL_RPATH "$ORIGIN/querent")
+# Otherwise CMake pads the build's search path with empty entries, which load libraries from any working folder.
+set_target_properties(querent querentd libquerent PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 # The older kind of search path also serves the bundled libraries' own dependencies.
 set_property(TARGET querent querentd libquerent APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
 

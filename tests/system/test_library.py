@@ -24,3 +24,9 @@ def test_the_example_learns_with_a_ticket(server, client):
 def test_the_example_says_why_it_failed(server):
     done = run(BIN / "monotone_dnf", "nothing", env={"QUERENT_SERVER": server.address}, status=1)
     assert "nothing" in done.stderr
+
+
+def test_no_binary_looks_for_libraries_in_the_working_folder():
+    for binary in ("bin/querent", "bin/querentd", "lib/libquerent.so"):
+        [path] = re.findall(r"PATH\).*\[(.*)\]", run("readelf", "--dynamic", BIN.parent / binary).stdout)
+        assert all(entry.startswith("$ORIGIN/") for entry in path.split(":"))
