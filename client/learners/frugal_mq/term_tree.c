@@ -2,6 +2,8 @@
 
 #include "common/formula/formula.h"
 
+enum { LONGEST_WALK = 64 };
+
 TermTree term_tree_over(uint32_t n) {
     return (TermTree){.n = n,
                       .nodes = g_new0(TermNode, n + 1),
@@ -11,6 +13,7 @@ TermTree term_tree_over(uint32_t n) {
 
 void term_tree_clear(TermTree *tree) {
     for (uint32_t node = 0; node <= tree->n; node++) {
+        g_free(tree->nodes[node].path);
         array_free(&tree->nodes[node].term);
         array_free(&tree->nodes[node].heads);
         array_free(&tree->nodes[node].branches);
@@ -21,7 +24,22 @@ void term_tree_clear(TermTree *tree) {
     g_free(tree->colours);
 }
 
+static void flip_path(const TermTree *tree, uint32_t node, uint64_t *vector) {
+    for (; node < tree->n && !tree->nodes[node].path; node = tree->nodes[node].finder)
+        bit_flip(vector, node);
+    const uint64_t *rest = tree->nodes[node].path;
+    for (size_t i = 0; rest && i < bits_blocks(tree->n); i++)
+        vector[i] ^= rest[i];
+}
+
 void term_tree_add(TermTree *tree, uint32_t finder, uint32_t variable) {
+    TermNode *above = &tree->nodes[finder];
+    if (above->depth % LONGEST_WALK == LONGEST_WALK - 1 && !above->path) {
+        uint64_t *path = g_new0(uint64_t, bits_blocks(tree->n));
+        flip_path(tree, finder, path);
+        above->path = path;
+    }
+    tree->nodes[variable].depth = above->depth + 1;
     tree->nodes[variable].finder = finder;
     bit_put(tree->found, variable, true);
     bit_put(tree->colours, variable, !term_tree_colour(tree, finder));
@@ -30,8 +48,7 @@ void term_tree_add(TermTree *tree, uint32_t finder, uint32_t variable) {
 
 uint64_t *term_tree_context(const TermTree *tree, uint32_t node) {
     uint64_t *vector = g_memdup2(tree->colours, bits_blocks(tree->n) * sizeof *vector);
-    for (; node < tree->n; node = tree->nodes[node].finder)
-        bit_flip(vector, node);
+    flip_path(tree, node, vector);
     return vector;
 }
 

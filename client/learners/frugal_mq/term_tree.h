@@ -10,7 +10,9 @@
 #include "client/learners/scheduler.h"
 
 typedef struct TermNode {
-    uint32_t finder;     /* whose term it is a member of */
+    uint32_t finder; /* whose term it is a member of */
+    uint32_t depth;
+    uint64_t *path;      /* itself and its finders, kept at some depths so that no walk to the root is long */
     IndexArray term;     /* a piece belongs to the first of these members that it covers */
     IndexArray heads;    /* the members of its term that stand for a piece each */
     IndexArray branches; /* the later members of its finder's term that join its chain of pieces */
