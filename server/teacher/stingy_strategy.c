@@ -1,6 +1,6 @@
 /*
- * Of several counterexamples, the one that tells least. A counterexample whose neighbours are counterexamples
- * too points at a large fault in the hypothesis, and a lone one at the smallest, so the loneliest is chosen.
+ * Of several counterexamples, the one that tells least. A learner must find the edge of the region where it
+ * is wrong, and a point whose neighbours are counterexamples too says nothing of where that edge lies.
  */
 #include "server/teacher/honest.h"
 
@@ -61,11 +61,11 @@ static bool differ_stingily(const Target *target, const Concept *hypothesis, con
     for (int i = 0; i < RANDOM_CANDIDATES; i++)
         add_candidate(target, hypothesis, ORDER_RANDOM, preference->random, &candidates);
 
-    size_t best = 0, fewest = SIZE_MAX;
+    size_t best = 0, most = 0;
     for (size_t i = 0; i < points_count(&candidates); i++) {
         size_t wrong = wrong_neighbours(target, hypothesis, &candidates, i, *preference->random);
-        best = wrong < fewest ? i : best;
-        fewest = MIN(fewest, wrong);
+        best = wrong > most ? i : best;
+        most = MAX(most, wrong);
     }
     points_add(found, &candidates, best);
     return true;
@@ -74,7 +74,7 @@ static bool differ_stingily(const Target *target, const Concept *hypothesis, con
 const Strategy strategy_stingy = {
     .name = "stingy",
     .usage = "",
-    .summary = "of several counterexamples, the one with the fewest others next to it",
+    .summary = "of several counterexamples, the one with the most others next to it",
     .for_vectors = true,
     .for_words = true,
     .order = ORDER_RANDOM,

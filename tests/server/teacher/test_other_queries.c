@@ -92,13 +92,33 @@ Test(other_queries, positive_and_negative_give_their_label_whenever_they_can) {
     }
 }
 
-/* The two differ on all of x1 = 0, and at one point apart from that, which has a single wrong neighbour. */
-Test(other_queries, stingy_prefers_a_lone_counterexample) {
-    g_autoptr(Teacher) teacher = teacher_of(parsed("!x1 | x2 & x3 & x4 & x5 & x6", 6), "stingy");
-    g_auto(Concept) hypothesis = formula_concept(parsed("0", 6));
+/* How many neighbours of the strategy's counterexample are counterexamples too. */
+static size_t depth_under(const char *strategy, const Formula *target, const Concept *hypothesis) {
+    g_autoptr(Teacher) teacher = teacher_of(formula_copy(target), strategy);
     g_auto(Answer) answer = {0};
-    teacher_answer(teacher, &(Query){QUERY_EQ, .hypothesis = &hypothesis}, &answer);
-    cr_assert_eq(*vectors_at(&answer.points.vectors, 0), 63);
+    teacher_answer(teacher, &(Query){QUERY_EQ, .hypothesis = hypothesis}, &answer);
+    size_t depth = 0;
+    for (uint32_t i = 0; !answer.holds && i < target->n; i++) {
+        uint64_t x = *vectors_at(&answer.points.vectors, 0) ^ UINT64_C(1) << i;
+        depth += formulas_brute_value(target, &x) != formulas_brute_value(hypothesis->value, &x);
+    }
+    return depth;
+}
+
+Test(other_queries, stingy_keeps_away_from_the_edge) {
+    Random random;
+    random_init(&random, "stingy", "test", 0);
+    size_t deeper = 0;
+    for (int i = 0; i < 200; i++) {
+        g_autoptr(Formula) target = formulas_random(20, false, &random);
+        g_auto(Concept) hypothesis = formula_concept(formulas_random(20, false, &random));
+        size_t stingy = depth_under("stingy", target, &hypothesis);
+        size_t first = depth_under("first", target, &hypothesis),
+               last = depth_under("last", target, &hypothesis);
+        cr_assert_geq(stingy, MAX(first, last));
+        deeper += stingy > MAX(first, last);
+    }
+    cr_assert_gt(deeper, 50);
 }
 
 Test(other_queries, examples_are_fresh_and_rightly_labelled) {
