@@ -26,7 +26,6 @@ add_compile_options(-fno-plt)
 if(QUERENT_LTO)
   # Fat objects let the many test programs link without being optimised again.
   add_compile_options(-flto -ffat-lto-objects)
-  add_link_options(-fno-lto)
 endif()
 if(QUERENT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
@@ -46,10 +45,12 @@ add_subdirectory(server)
 add_subdirectory(client)
 add_subdirectory(examples/learners)
 add_subdirectory(packaging)
+
+# What follows is not shipped, so it links the quick way.
 if(QUERENT_LTO)
   set_property(TARGET querent querentd libquerent APPEND PROPERTY LINK_OPTIONS -flto=auto)
+  add_link_options(-fno-lto)
 endif()
-
 if(QUERENT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -19,6 +19,7 @@ install(TARGETS libquerent EXPORT Querent RUNTIME_DEPENDENCY_SET libraries
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${bundle_dir} COMPONENT bundle EXCLUDE_FROM_ALL
         PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|dl|rt|pthread|resolv))\\.so")
 
+install(FILES ../client/library/querent.h TYPE INCLUDE)
 install(EXPORT Querent NAMESPACE Querent:: FILE QuerentConfig.cmake DESTINATION ${cmake_dir})
 write_basic_package_version_file(QuerentConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/QuerentConfigVersion.cmake DESTINATION ${cmake_dir})
