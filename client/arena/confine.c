@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <linux/landlock.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -89,7 +90,16 @@ int confine_prepare(const GPtrArray *secrets, const char *scratch, Error *error)
     return ruleset;
 }
 
+/* Root's other powers would lead round Landlock. This one lets it still run a program that a user owns. */
+static bool drop_capabilities(void) {
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct held[2] = {0}, kept[2] = {0};
+    bool known = syscall(SYS_capget, &header, held) == 0;
+    kept[0].permitted = kept[0].effective = held[0].permitted & (1U << CAP_DAC_OVERRIDE);
+    return known && syscall(SYS_capset, &header, kept) == 0;
+}
+
 bool confine_enter(int ruleset) {
-    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+    return drop_capabilities() && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
            syscall(SYS_landlock_restrict_self, ruleset, 0) == 0;
 }

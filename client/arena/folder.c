@@ -101,14 +101,16 @@ static bool write_manifest(Folder *folder, const char *path, const Plan *plan, E
 }
 
 static bool claim(Folder *folder, const Plan *plan, Error *error) {
+    g_autofree char *manifest = folder_file(folder, MANIFEST),
+                    *journals = folder_file(folder, JOURNAL_FOLDER);
+    /* In this order, since another shard may be filling the folder, and the manifest is its first file. */
+    if (!check_empty(folder, error) && !g_file_test(manifest, G_FILE_TEST_EXISTS))
+        return false;
     int turn = folder_take_turn(folder, error);
     if (turn < 0)
         return false;
-    g_autofree char *manifest = folder_file(folder, MANIFEST),
-                    *journals = folder_file(folder, JOURNAL_FOLDER);
-    bool claimed = g_file_test(manifest, G_FILE_TEST_EXISTS)
-                       ? read_manifest(folder, manifest, plan, error)
-                       : check_empty(folder, error) && write_manifest(folder, manifest, plan, error);
+    bool claimed = (g_file_test(manifest, G_FILE_TEST_EXISTS) ? read_manifest : write_manifest)(
+        folder, manifest, plan, error);
     close(turn);
     return claimed && (g_mkdir_with_parents(journals, 0777) == 0 || file_error(journals, error));
 }

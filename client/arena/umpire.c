@@ -106,11 +106,21 @@ static bool check_grid(Umpire *umpire, const Grid *grid, Error *error) {
     if ((queries.queries && !check_suits_some(umpire, grid, queries, "queries", error)) ||
         (distribution.distribution && !check_suits_some(umpire, grid, distribution, "distribution", error)))
         return false;
-    if (grid->outside && umpire->venue->addresses && !umpire->venue->credentials.token)
-        return error_set(
-            error, ERROR_BAD_INPUT,
-            "outside learners need a server with --tokens, or they could ask it what they please");
     return !grid->outside || !grid->confine || confine_check(error);
+}
+
+/* A server that is down is passed over here, and in the sweep. */
+static bool check_closed_to_strangers(const Venue *venue, Error *error) {
+    for (char **address = venue->addresses; address && *address; address++) {
+        Endpoint stranger = {*address, NULL, venue->credentials.pin, venue->credentials.ca_file};
+        g_autoptr(Session) session = session_connect(&stranger, error);
+        g_autoptr(cJSON) reply = session ? session_call(session, "targets", NULL, error) : NULL;
+        if (reply)
+            return error_set(error, ERROR_BAD_INPUT,
+                             "%s would answer outside learners without a ticket; start it with --tokens",
+                             *address);
+    }
+    return true;
 }
 
 bool umpire_check_plan(Umpire *umpire, Error *error) {
@@ -124,7 +134,7 @@ bool umpire_check_plan(Umpire *umpire, Error *error) {
     for (size_t i = 0; i < plan->grids.count; i++)
         if (!check_grid(umpire, plan->grids.items[i], error))
             return false;
-    return true;
+    return !plan->outside || check_closed_to_strangers(umpire->venue, error);
 }
 
 /* The verdict is the server's, however the learner ended. */
