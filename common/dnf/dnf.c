@@ -81,8 +81,6 @@ static LiteralSets minimal_terms(const LiteralSets *given) {
 
 /* Takes terms that are canonical already. */
 static Dnf *indexed(uint32_t n, LiteralSets terms) {
-    array_reserve(&terms.literals, 1);
-    array_reserve(&terms.ends, 1);
     Dnf *dnf = g_new(Dnf, 1);
     *dnf = (Dnf){n,
                  terms,
@@ -103,6 +101,9 @@ static Dnf *indexed(uint32_t n, LiteralSets terms) {
         for (size_t i = 0; i < set.size; i++)
             dnf->uses[dnf->use_starts[literal_variable(set.literals[i]) + 1]++] = term;
     }
+    /* Even a constant has arrays, for memcmp() and sets_at(). */
+    array_reserve(&dnf->terms.literals, 1);
+    array_reserve(&dnf->terms.ends, 1);
     return dnf;
 }
 
