@@ -1,7 +1,7 @@
 /* Text to cJSON values: the checks that cJSON lacks, and a way round its byte-by-byte copying of strings. */
 #include "common/array.h"
-#include "common/formula/wide.h"
 #include "common/json.h"
+#include "common/wide.h"
 
 enum {
     SHORTEST_LIFTED_TEXT = 512,

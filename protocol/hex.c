@@ -1,6 +1,6 @@
 #include "protocol/hex.h"
 
-#include "common/formula/wide.h"
+#include "common/wide.h"
 
 /* 16 or more for a character that is no digit. */
 static inline uint8_t digit_value(char character) {

@@ -1,6 +1,6 @@
 #include "common/formula/slicer.h"
 
-#include "common/formula/wide.h"
+#include "common/wide.h"
 
 #include <string.h>
 

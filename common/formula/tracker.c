@@ -5,7 +5,7 @@
  */
 #include "common/formula/tracker.h"
 
-#include "common/formula/wide.h"
+#include "common/wide.h"
 
 /* Slots hold the nodes path by path, each from its top. The root is slot 0. */
 typedef struct Slot {
