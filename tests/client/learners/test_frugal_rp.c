@@ -1,0 +1,153 @@
+#include "tests/support/audit.h"
+#include "tests/support/formulas.h"
+#include "tests/support/liar.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+
+extern const Learner learner_frugal_rp;
+
+static const LearnerOptions paces[] = {{0}, {.favour_round_trips = true}};
+
+static Teacher *teacher_of(const Formula *formula, const ConceptClass *class) {
+    g_autoptr(Target) target = target_new(class, &(Domain){.n = formula->n}, formula_copy(formula));
+    return teacher_for_target(target, "first", "1", &(Error){0});
+}
+
+static Counts learn(const Formula *formula, const ConceptClass *class, const LearnerOptions *options) {
+    g_autoptr(Teacher) teacher = teacher_of(formula, class);
+    return learn_exactly(&learner_frugal_rp, options, teacher, NULL);
+}
+
+/* What any learner must ask of this target, if it is exact on all read-once formulas. */
+static uint64_t lower_bound(const Formula *formula, const ConceptClass *class) {
+    uint64_t bound = (class->monotone ? 1 : 2) * (uint64_t)(formula->n - formula_leaf_count(formula));
+    for (uint32_t i = 0; i < formula->node_count; i++) {
+        const FormulaNode *node = &formula->nodes[i];
+        if (formula_under_or(formula, i))
+            bound += (uint64_t)MAX(node->fan_in, 1) * (formula->nodes[node->parent].fan_in - 1);
+        if (node->kind == NODE_OR)
+            bound -= (uint64_t)node->fan_in * (node->fan_in - 1) / 2;
+    }
+    return bound;
+}
+
+static void learn_at_both_paces(const Formula *formula, void *class) {
+    uint64_t queries = learn(formula, class, &paces[0]).queries[QUERY_RP],
+             least = lower_bound(formula, class);
+    cr_assert(least <= queries && (double)queries <= 2 * ((double)least + formula->n * log2(formula->n)) + 3,
+              "%zu queries for %u variables, with a lower bound of %zu", (size_t)queries, formula->n,
+              (size_t)least);
+    learn(formula, class, &paces[1]);
+}
+
+Test(frugal_rp, learns_every_formula_of_up_to_five_variables) {
+    for (uint32_t n = 1; n <= 5; n++) {
+        cr_assert_gt(formulas_each(n, false, learn_at_both_paces, (void *)&class_read_once), 2);
+        cr_assert_gt(formulas_each(n, true, learn_at_both_paces, (void *)&class_monotone_read_once), 2);
+    }
+}
+
+Test(frugal_rp, learns_thousands_of_random_formulas) {
+    Random random;
+    random_init(&random, "1", "frugal-rp", 0);
+    for (uint32_t trial = 0; trial < 4000; trial++) {
+        const ConceptClass *class = trial % 3 ? &class_read_once : &class_monotone_read_once;
+        g_autoptr(Formula) formula = formulas_random(6 + trial % 131, class->monotone, &random);
+        learn_at_both_paces(formula, (void *)class);
+    }
+}
+
+static double goal_for(const char *shape) {
+    return g_str_equal(shape, "bushy")       ? 2.2
+           : g_str_equal(shape, "tribes")    ? 4
+           : g_str_equal(shape, "pairs-dnf") ? 39
+                                             : 1.5;
+}
+
+Test(frugal_rp, meets_its_goals_on_every_shape) {
+    for (const Generator *shape = class_read_once.generators; shape->name; shape++) {
+        g_autoptr(Formula) formula = formulas_generated("read-once", shape->name, 1024, "goals");
+        Counts counts = learn(formula, &class_read_once, &paces[0]);
+        cr_expect_leq(counts.queries[QUERY_RP], goal_for(shape->name) * 1024 * 10, "%s", shape->name);
+        cr_expect_lt(counts.requests, 4000, "%s", shape->name);
+    }
+}
+
+Test(frugal_rp, beats_the_matching_adversary) {
+    for (uint32_t n = 2; n <= 128; n += 2 * (1 + n / 8))
+        for (size_t pace = 0; pace < G_N_ELEMENTS(paces); pace++) {
+            g_autofree char *spec = g_strdup_printf("matching:n=%u", n);
+            g_auto(Audit) audit = audit_spec(spec, "1");
+            g_auto(Concept) result = {0};
+            cr_assert(learner_frugal_rp.learn(&audit.oracle, &paces[pace], &result, &(Error){0}));
+            cr_assert(audit_submit(&audit, result), "%s", spec);
+            cr_assert_geq(audit.counts.queries[QUERY_RP], n * n / 4 - n / 2);
+        }
+}
+
+Test(frugal_rp, passes_on_an_error_at_any_query) {
+    g_autoptr(Formula) formula = formulas_generated("read-once", "random", 48, "1");
+    g_autoptr(Teacher) teacher = teacher_of(formula, &class_read_once);
+    for (size_t pace = 0; pace < G_N_ELEMENTS(paces); pace++)
+        for (uint64_t budget = learn(formula, &class_read_once, &paces[pace]).queries[QUERY_RP];
+             budget-- > 0;) {
+            LocalOracle local = local_oracle(teacher);
+            local.budget.queries[QUERY_RP] = budget;
+            Concept result = {0};
+            Error error = {0};
+            cr_assert_not(learner_frugal_rp.learn(&local.oracle, &paces[pace], &result, &error));
+            cr_assert_eq(error.code, ERROR_BUDGET_EXHAUSTED);
+        }
+}
+
+typedef struct Notes {
+    Oracle oracle;
+    Oracle *teacher;
+    LiteralSets asked;
+    ByteArray labels;
+} Notes;
+
+static bool ask_and_note(Oracle *oracle, const Query *query, Answer *answer, Error *error) {
+    Notes *notes = (Notes *)oracle;
+    bool answered = oracle_ask(notes->teacher, query, answer, error);
+    for (size_t i = 0; i < answer->labels.count; i++) {
+        sets_add(&notes->asked, sets_at(query->sets, i));
+        array_push(&notes->labels, answer->labels.items[i]);
+    }
+    return answered;
+}
+
+/* Fails the test unless the learner refuses, or its result agrees with every answer. */
+static bool is_refused(Oracle *teacher, const LearnerOptions *options) {
+    Notes notes = {.oracle = *teacher, .teacher = teacher};
+    notes.oracle.ask = ask_and_note;
+    g_auto(Concept) result = {0};
+    g_auto(Answer) answer = {0};
+    Error error = {0};
+    bool learned = learner_frugal_rp.learn(&notes.oracle, options, &result, &error);
+    cr_assert(learned || error.code == ERROR_NOT_LEARNED);
+    if (learned) {
+        g_autoptr(Teacher) honest = teacher_of(result.value, &class_read_once);
+        LocalOracle local = local_oracle(honest);
+        cr_assert(oracle_rp(&local.oracle, &notes.asked, &answer, &error));
+        cr_assert_eq(memcmp(answer.labels.items, notes.labels.items, notes.labels.count), 0);
+    }
+    sets_free(&notes.asked);
+    array_free(&notes.labels);
+    return !learned;
+}
+
+Test(frugal_rp, never_returns_a_formula_that_an_answer_contradicts) {
+    Random random;
+    random_init(&random, "1", "lies", 0);
+    size_t refusals = 0;
+    for (uint32_t trial = 0; trial < 6000; trial++) {
+        g_autoptr(Formula) formula = formulas_random(1 + trial % 71, false, &random);
+        g_autoptr(Teacher) teacher = teacher_of(formula, &class_read_once);
+        LocalOracle local = local_oracle(teacher);
+        Liar liar = liar_over(&local.oracle, &random, UINT32_C(1) << trial / 2 % 8);
+        refusals += is_refused(&liar.oracle, &paces[trial % 2]);
+    }
+    cr_assert_gt(refusals, 0);
+}
