@@ -41,3 +41,6 @@ static inline bool dfa_accepts(const Dfa *dfa, Word word) {
 
 /* The minimal automaton, numbered breadth-first from the start, so that equal languages give equal tables. */
 Dfa *dfa_minimise(const Dfa *dfa);
+
+/* False if the two are equivalent; otherwise it appends the least word on which they differ. */
+bool dfa_least_difference(const Dfa *left, const Dfa *right, Words *found);

@@ -157,3 +157,10 @@ bool dfa_differ(const void *target, const void *hypothesis, const Preference *pr
     array_free(&search.word);
     return differ;
 }
+
+bool dfa_least_difference(const Dfa *left, const Dfa *right, Words *found) {
+    Points points = {.words = *found};
+    bool differ = dfa_differ(left, right, &(Preference){.order = ORDER_FIRST}, &points);
+    *found = points.words;
+    return differ;
+}

@@ -25,7 +25,7 @@ void draft_clear(Draft *draft) {
     g_free(draft->dfa.delta);
 }
 
-static bool contradiction(const char *how, Error *error) {
+bool teacher_contradicts_itself(const char *how, Error *error) {
     return error_set(error, ERROR_NOT_LEARNED, "the teacher contradicts itself: %s", how);
 }
 
@@ -34,13 +34,14 @@ bool draft_propose(Draft *draft, Oracle *oracle, Answer *answer, Error *error) {
         return false;
     return answer->holds ||
            dfa_accepts(&draft->dfa, words_at(&answer->points.words, 0)) != answer->labels.items[0] ||
-           contradiction("it gave a counterexample that the hypothesis labels correctly", error);
+           teacher_contradicts_itself("it gave a counterexample that the hypothesis labels correctly", error);
 }
 
 bool teacher_gave_both_labels(Error *error) {
-    return contradiction("its answers give one word both labels", error);
+    return teacher_contradicts_itself("its answers give one word both labels", error);
 }
 
 bool teacher_accepted_wrongly(Error *error) {
-    return contradiction("it accepted a hypothesis that disagrees with one of its answers", error);
+    return teacher_contradicts_itself("it accepted a hypothesis that disagrees with one of its answers",
+                                      error);
 }

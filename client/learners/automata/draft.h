@@ -5,6 +5,7 @@
 #include "common/dfa/dfa.h"
 
 #define NO_STATE UINT32_MAX
+#define NO_TRANSITION UINT32_MAX
 
 /* The classes that these learners learn. */
 extern const ConceptClass *const automaton_classes[];
@@ -23,6 +24,7 @@ void draft_clear(Draft *draft);
 /* Asks an EQ, and refuses a counterexample that the hypothesis already labels as the teacher does. */
 bool draft_propose(Draft *draft, Oracle *oracle, Answer *answer, Error *error);
 
-/* Both fail with ERROR_NOT_LEARNED. */
+/* All fail with ERROR_NOT_LEARNED. */
+bool teacher_contradicts_itself(const char *how, Error *error);
 bool teacher_gave_both_labels(Error *error);
 bool teacher_accepted_wrongly(Error *error);

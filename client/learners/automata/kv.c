@@ -4,8 +4,6 @@
  */
 #include "client/learners/automata/inquiry.h"
 
-#define NO_TRANSITION UINT32_MAX
-
 typedef struct Node {
     uint32_t state; /* NO_STATE for an inner node */
     Piece test;

@@ -1,0 +1,133 @@
+/*
+ * Identifies each transition by Bayesian inference, and leaves what is probably right for an EQ to check.
+ * Probabilities decide only what is asked. A state is made only when stored labels separate it from every
+ * other, so the hypothesis never outgrows the target, and the run ends only on an equal EQ.
+ */
+#include "client/learners/frugal_dfa/learning.h"
+
+#include <math.h>
+
+/* Beyond 1.2 EQs a state, and 4 more, the learner turns strict. Then each failed EQ yields a state. */
+static size_t eq_allowance(size_t states) {
+    return states * 6 / 5 + 4;
+}
+
+/* The moment at which all transitions were last stepped. */
+typedef struct Sweep {
+    size_t work, states;
+    float threshold;
+} Sweep;
+
+/* MQs grow cheaper beside an EQ as the allowance runs out. */
+static void set_mood(Learning *learning) {
+    double states = (double)learning->evidence.states.count, eqs = (double)learning->asker.eqs;
+    double overdraft = MAX(0, eqs - 0.9F * states) / (1 + 0.08F * states);
+    double usual = learning->asker.least_counterexamples ? 0.65F : 0.5F;
+    learning->threshold = (float)(usual / sqrt(learning->eq_cost) * exp2(-overdraft));
+    learning->strict = learning->asker.eqs > eq_allowance(learning->evidence.states.count);
+}
+
+static bool sweep_is_due(const Learning *learning, Sweep *last) {
+    size_t states = learning->evidence.states.count;
+    Sweep now = {states + learning->asker.mqs + learning->asker.eqs, states, learning->threshold};
+    bool due = learning->strict || (float)(now.work - last->work) * 15 > (float)learning->beliefs.count ||
+               (float)(states - last->states) * 50 > (float)states || now.threshold < 0.7F * last->threshold;
+    if (due)
+        *last = now;
+    return due;
+}
+
+/* With `only_changed`, it passes over those with nothing new since they settled. */
+static bool identify_queue(Learning *learning, Queue queue, bool all, Error *error) {
+    IndexArray transitions = dequeue(learning, queue, all);
+    bool going = true;
+    for (size_t i = 0; going && i < transitions.count; i++) {
+        uint32_t transition = transitions.items[i];
+        if (all || queue == QUEUE_ACTIVE ||
+            learning->beliefs.items[transition].seen != learning->evidence.observed.items[transition].count)
+            going = identify(learning, transition, error);
+    }
+    array_free(&transitions);
+    return going;
+}
+
+/* Does the first thing that has work. */
+static bool advance(Learning *learning, Sweep *sweep, bool *equal, Error *error) {
+    set_mood(learning);
+    if ((float)learning->forecast.changes * 50 >= (float)learning->evidence.states.count)
+        forecast_refresh(&learning->forecast);
+    if (learning->queues[QUEUE_ACTIVE].count > 0)
+        return identify_queue(learning, QUEUE_ACTIVE, false, error);
+    bool all = sweep_is_due(learning, sweep);
+    if (all)
+        forecast_refresh(&learning->forecast);
+    if (!identify_queue(learning, QUEUE_FLAGGED, all, error))
+        return false;
+    if (learning->queues[QUEUE_ACTIVE].count > 0 || learning->queues[QUEUE_FLAGGED].count > 0 ||
+        repair(learning))
+        return true;
+    return asker_challenge(&learning->asker, equal, error);
+}
+
+static bool run(Learning *learning, Error *error) {
+    Asker *asker = &learning->asker;
+    words_end(&asker->spelling);
+    if (!oracle_mq_words(asker->oracle, &asker->spelling, &asker->answer, error) ||
+        !promote(learning, NO_TRANSITION, asker->answer.labels.items[0], error))
+        return false;
+    Sweep sweep = {0};
+    for (bool equal = false; !equal;) {
+        if (!advance(learning, &sweep, &equal, error) || !asker_flush(asker, error))
+            return false;
+        spread_news(learning);
+    }
+    return fits_evidence(&learning->evidence) || teacher_accepted_wrongly(error);
+}
+
+static void learning_clear(Learning *learning) {
+    for (size_t i = 0; i < learning->beliefs.count; i++) {
+        array_free(&learning->beliefs.items[i].candidates);
+        array_free(&learning->beliefs.items[i].likelihoods);
+    }
+    for (Queue queue = 0; queue < QUEUES; queue++)
+        array_free(&learning->queues[queue]);
+    array_free(&learning->beliefs);
+    array_free(&learning->posterior.chances);
+    array_free(&learning->chances);
+    chooser_clear(&learning->chooser);
+    asker_clear(&learning->asker);
+    prior_clear(&learning->prior);
+    forecast_clear(&learning->forecast);
+    evidence_clear(&learning->evidence);
+}
+
+static bool learn(Oracle *oracle, const LearnerOptions *options, Concept *result, Error *error) {
+    Learning learning = {.forecast.evidence = &learning.evidence,
+                         .eq_cost = MAX(options->eq_cost, options->favour_round_trips ? 100 : 1),
+                         .hasty = options->favour_round_trips};
+    evidence_init(&learning.evidence, oracle->domain.alphabet->count);
+    prior_init(&learning.prior, &learning.evidence);
+    asker_init(&learning.asker, oracle, &learning.evidence);
+    chooser_init(&learning.chooser, &learning.evidence);
+    bool learned = run(&learning, error);
+    if (learned)
+        *result = dfa_concept(dfa_copy(&learning.evidence.draft.dfa));
+    learning_clear(&learning);
+    return learned;
+}
+
+static void bound(const Domain *domain G_GNUC_UNUSED, const Concept *learned,
+                  uint64_t longest_counterexample G_GNUC_UNUSED, Budget *ceiling) {
+    ceiling->queries[QUERY_EQ] = eq_allowance(((const Dfa *)learned->value)->states) + 2;
+}
+
+const Learner learner_frugal_dfa = {
+    .name = "frugal-dfa",
+    .summary = "Bayesian identification of transitions: the fewest queries on automata",
+    .classes = automaton_classes,
+    .queries = QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ),
+    .merit = 30,
+    .learn = learn,
+    .bound = bound,
+    .bound_source = "1.2n + 6",
+};

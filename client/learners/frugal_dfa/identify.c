@@ -1,0 +1,125 @@
+/* The life of a transition: it is asked about until it settles on a state, or becomes a new one. */
+#include "client/learners/frugal_dfa/learning.h"
+
+IndexArray dequeue(Learning *learning, Queue queue, bool all) {
+    IndexArray *waiting = &learning->queues[queue], taken = {0};
+    for (size_t i = 0; i < waiting->count; i++)
+        learning->beliefs.items[waiting->items[i]].queues &= (uint8_t) ~(1 << queue);
+    for (uint32_t i = 0; i < (all ? learning->beliefs.count : waiting->count); i++) {
+        uint32_t transition = all ? i : waiting->items[i];
+        if (!learning->evidence.in_tree.items[transition])
+            array_push(&taken, transition);
+    }
+    waiting->count = 0;
+    return taken;
+}
+
+void spread_news(Learning *learning) {
+    for (size_t i = 0; i < learning->evidence.news.count; i++) {
+        Probe place = learning->evidence.news.items[i];
+        forecast_note(&learning->forecast, place);
+        enqueue(learning, QUEUE_FLAGGED, place.transition);
+        enqueue(learning, QUEUE_UNCHECKED, place.transition);
+    }
+    learning->evidence.news.count = 0;
+}
+
+/* Whatever led to the state that the new one was mistaken for may lead to the new one. */
+static void flag_arrivals(Learning *learning, uint32_t origin) {
+    uint32_t k = learning->evidence.draft.dfa.k;
+    for (uint32_t symbol = 0; symbol < k; symbol++) {
+        const IndexArray *sources = &learning->prior.habits[symbol].sources.items[origin];
+        for (size_t i = 0; i < sources->count; i++) {
+            uint32_t transition = sources->items[i] * k + symbol;
+            learning->beliefs.items[transition].seen = UINT32_MAX;
+            enqueue(learning, QUEUE_FLAGGED, transition);
+            enqueue(learning, QUEUE_UNCHECKED, transition);
+        }
+    }
+}
+
+bool promote(Learning *learning, uint32_t edge, uint8_t label, Error *error) {
+    const Dfa *dfa = &learning->evidence.draft.dfa;
+    uint32_t state = dfa->states, last_guess = edge == NO_TRANSITION ? NO_STATE : dfa->delta[edge];
+    if (!evidence_add_state(&learning->evidence, edge, label, error))
+        return false;
+    forecast_add_state(&learning->forecast);
+    prior_add_state(&learning->prior, last_guess);
+    for (uint32_t symbol = 0; symbol < dfa->k; symbol++) {
+        array_push(&learning->beliefs, (Belief){0});
+        enqueue(learning, QUEUE_ACTIVE, state * dfa->k + symbol);
+    }
+    const Observations *witnesses = &learning->evidence.states.items[state].witnesses;
+    IndexArray suffixes = {0};
+    for (size_t i = 0; i < witnesses->count; i++)
+        array_push(&suffixes, witnesses->items[i].suffix);
+    array_push(&learning->chooser.asked_after, suffixes);
+    if (edge != NO_TRANSITION) {
+        array_free(&learning->beliefs.items[edge].candidates);
+        array_free(&learning->beliefs.items[edge].likelihoods);
+    }
+    if (learning->prior.origins.items[state] != state)
+        flag_arrivals(learning, last_guess);
+    spread_news(learning);
+    return true;
+}
+
+static bool ask_own_label(Learning *learning, uint32_t transition) {
+    Probe own = {transition, EMPTY_SUFFIX};
+    bool unknown = evidence_label(&learning->evidence, own) == UNKNOWN;
+    if (unknown)
+        asker_want(&learning->asker, own);
+    return unknown;
+}
+
+/* The first rule that finds something to ask. The cap on the heuristic ones is what bounds the MQs. */
+static bool ask_something(Learning *learning, uint32_t transition) {
+    const Belief *belief = &learning->beliefs.items[transition];
+    if (belief->asking_steps < 4 * learning->evidence.states.count + 64) {
+        if (learning->posterior.new_state > 0.5F && learning->evidence.observed.items[transition].count > 0 &&
+            (ask_own_label(learning, transition) || ask_to_prove_new(learning, transition)))
+            return true;
+        if (ask_to_inform(learning, transition))
+            return true;
+    }
+    if (!learning->strict || belief->candidates.count == 1)
+        return false;
+    ask_to_separate(learning, transition);
+    return true;
+}
+
+static void guess(Learning *learning, uint32_t transition) {
+    const Posterior *posterior = &learning->posterior;
+    learning->evidence.draft.dfa.delta[transition] =
+        learning->beliefs.items[transition].candidates.items[posterior->best];
+    learning->forecast.confidence.items[transition] =
+        MIN(MOST_CONFIDENCE, (float)posterior->chances.items[posterior->best]);
+}
+
+static void settle(Learning *learning, uint32_t transition) {
+    Belief *belief = &learning->beliefs.items[transition];
+    belief->doublings = 0;
+    belief->seen = (uint32_t)learning->evidence.observed.items[transition].count;
+    posterior_prune(learning, transition);
+    prior_settle(&learning->prior, transition);
+}
+
+bool identify(Learning *learning, uint32_t transition, Error *error) {
+    /* A free label arrives at once, so the transition goes on until it wants one from the teacher. */
+    for (size_t wanted = learning->asker.wanted.count; learning->asker.wanted.count == wanted;) {
+        if (posterior_update(learning, transition)) {
+            guess(learning, transition);
+            if (!ask_something(learning, transition)) {
+                settle(learning, transition);
+                return true;
+            }
+        } else if (!ask_own_label(learning, transition)) {
+            uint8_t label = evidence_label(&learning->evidence, (Probe){transition, EMPTY_SUFFIX});
+            return promote(learning, transition, label, error);
+        }
+        learning->beliefs.items[transition].asking_steps++;
+        spread_news(learning);
+    }
+    enqueue(learning, QUEUE_ACTIVE, transition);
+    return true;
+}

@@ -1,0 +1,108 @@
+/* The state of one run of `frugal-dfa`, and the phases that share it. docs/learners/frugal-dfa.md explains
+ * them. */
+#pragma once
+
+#include "client/learners/frugal_dfa/asker.h"
+#include "client/learners/frugal_dfa/forecast.h"
+#include "client/learners/frugal_dfa/prior.h"
+
+typedef ARRAY(double) Weights;
+
+/* What is believed of an open transition. */
+typedef struct Belief {
+    /* States that no stored label has been seen to refute, among the first `considered`. */
+    IndexArray candidates;
+    uint32_t considered;
+    bool pruned; /* unlikely ones were dropped too, so an empty list proves nothing */
+    double settled_likelihood;
+    /* While the list is long and the transition active, the likelihoods of the first `weighed` observations.
+     */
+    Weights likelihoods;
+    uint32_t weighed;
+    uint32_t asking_steps, doublings;
+    uint32_t seen;  /* observations at its last step */
+    uint8_t queues; /* a bit for each queue that it waits in */
+    uint64_t repair_round;
+} Belief;
+
+/* Of the transition that is being stepped. */
+typedef struct Posterior {
+    Weights chances; /* for each candidate */
+    double new_state;
+    size_t best;
+    double best_likelihood;
+} Posterior;
+
+typedef enum Queue {
+    QUEUE_ACTIVE,    /* it has not settled */
+    QUEUE_FLAGGED,   /* it has settled, but there is reason to look again */
+    QUEUE_UNCHECKED, /* the hypothesis may mislabel one of its observations */
+    QUEUES
+} Queue;
+
+enum { SAMPLE = 32 };
+
+/* The working memory of the choice of suffixes. */
+typedef struct Chooser {
+    Random random;
+    IndexArray short_suffixes;
+    ARRAY(IndexArray) asked_after; /* for each state, suffixes that have told it from another */
+    ARRAY(uint64_t) tried_in;      /* for each suffix, the last round that scored it */
+    uint64_t round;
+    float entropies[1025];
+} Chooser;
+
+typedef struct Learning {
+    Evidence evidence;
+    Forecast forecast;
+    Prior prior;
+    Asker asker;
+    Chooser chooser;
+    ARRAY(Belief) beliefs;
+    IndexArray queues[QUEUES];
+    Posterior posterior;
+    ARRAY(float) chances;
+
+    double eq_cost;
+    bool hasty;        /* round trips matter more than queries */
+    float threshold;   /* the bits that an MQ must be expected to tell */
+    bool strict;       /* too many EQs have been spent, so no guess is left to chance */
+    size_t checked_at; /* queries asked when all observations were last checked */
+    uint64_t repair_round;
+} Learning;
+
+static inline void enqueue(Learning *learning, Queue queue, uint32_t transition) {
+    Belief *belief = &learning->beliefs.items[transition];
+    if (!(belief->queues >> queue & 1))
+        array_push(&learning->queues[queue], transition);
+    belief->queues |= (uint8_t)(1 << queue);
+}
+
+/* Empties a queue, and returns the open transitions that it held or, with `all`, every one. */
+IndexArray dequeue(Learning *learning, Queue queue, bool all);
+/* Passes the evidence's news on to the forecast and the queues. */
+void spread_news(Learning *learning);
+/* Makes a new state at the end of `edge`, or the start for NO_TRANSITION. */
+bool promote(Learning *learning, uint32_t edge, uint8_t label, Error *error);
+/* Steps an open transition until it settles, is promoted, or waits for the teacher. */
+bool identify(Learning *learning, uint32_t transition, Error *error);
+
+/* Drops refuted candidates and sets `learning->posterior`. False if none is left: then every state is
+ * refuted. */
+bool posterior_update(Learning *learning, uint32_t transition);
+/* Keeps only the candidates that are worth watching. */
+void posterior_prune(Learning *learning, uint32_t transition);
+
+void chooser_init(Chooser *chooser, Evidence *evidence);
+void chooser_clear(Chooser *chooser);
+/* Each asks about the transition whose posterior is current, or returns false if nothing is worth asking. */
+bool ask_to_prove_new(Learning *learning, uint32_t transition);
+bool ask_to_inform(Learning *learning, uint32_t transition);
+/* For two candidates or more. Whatever the answer, it refutes one. */
+void ask_to_separate(Learning *learning, uint32_t transition);
+
+/* Works towards the wrong guess behind each stored word that the hypothesis mislabels. False if it saw none.
+ */
+bool repair(Learning *learning);
+/* Does the hypothesis give every stored word its label? */
+bool fits_evidence(const Evidence *evidence);
