@@ -44,15 +44,39 @@ GString *file_read_text(const char *path, Error *error) {
     return g_steal_pointer(&text);
 }
 
+/* Adds what people most often type that JSON does not allow. */
+static void explain_bad_json(const GString *text, Error *error) {
+    static const char *const slips[][2] = {
+        {"\\A\\s*+\\z", "the file is empty"},
+        {"```", "remove the ``` lines"},
+        {"//|/\\*|#", "JSON has no comments"},
+        {"'|“|”", "JSON's strings stand in plain double quotes"},
+        {",\\s*+[]}]", "JSON allows no comma before a closing bracket"},
+        {"\\b(True|False|None|NaN|Infinity)\\b", "JSON's only words are true, false and null"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(slips); i++) {
+        g_autofree char *outside_strings =
+            g_strconcat("\"(?:[^\"\\\\]++|\\\\.)*+\"(*SKIP)(*FAIL)|", slips[i][0], NULL);
+        if (g_regex_match_simple(outside_strings, text->str, G_REGEX_RAW, 0)) {
+            error_set(error, ERROR_BAD_INPUT, "%s; %s", error->message, slips[i][1]);
+            return;
+        }
+    }
+    error->code = ERROR_BAD_INPUT;
+}
+
+cJSON *file_parse_json(const GString *text, Error *error) {
+    cJSON *json = json_parse(text->str, text->len, LIMIT_FILE_NODES, error);
+    if (!json && error->code == ERROR_BAD_JSON)
+        explain_bad_json(text, error);
+    return json;
+}
+
 cJSON *file_read_json(const char *path, Error *error) {
     g_autoptr(GString) text = file_read_text(path, error);
-    if (!text)
-        return NULL;
-    cJSON *json = json_parse(text->str, text->len, LIMIT_FILE_NODES, error);
-    if (!json) {
-        error->code = error->code == ERROR_BAD_JSON ? ERROR_BAD_INPUT : error->code;
+    cJSON *json = text ? file_parse_json(text, error) : NULL;
+    if (text && !json)
         error_at(error, "%s", path);
-    }
     return json;
 }
 

@@ -1,10 +1,9 @@
+#include "common/files.h"
 #include "common/formats/format.h"
 #include "common/target_json.h"
 
 static Target *read_json(const GString *text, Error *error) {
-    g_autoptr(cJSON) json = json_parse(text->str, text->len, LIMIT_FILE_NODES, error);
-    if (!json && error->code == ERROR_BAD_JSON)
-        error->code = ERROR_BAD_INPUT;
+    g_autoptr(cJSON) json = file_parse_json(text, error);
     return json ? target_read(json, error) : NULL;
 }
 

@@ -44,6 +44,22 @@ Test(files, a_byte_order_mark_and_crlf_change_nothing) {
     cr_assert_eq(json_member(json, "a")->valueint, 1);
 }
 
+Test(files, a_common_slip_in_json_is_named) {
+    const char *const cases[][2] = {
+        {" \n", "the file is empty"},
+        {"```json\n{}\n```", "remove the ``` lines"},
+        {"// it's a plan\n{}", "no comments"},
+        {"{'n': 1}", "double quotes"},
+        {"{“n”: 1}", "double quotes"},
+        {"{\"url\": \"a\\\"//b#'\",\r\n}", "no comma before a closing bracket"},
+        {"{\"fresh\": True}", "true, false and null"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        save("file", cases[i][0], 0666);
+        expect_unreadable("file", ERROR_BAD_INPUT, cases[i][1]);
+    }
+}
+
 Test(files, a_failure_names_the_file_and_the_cause) {
     expect_unreadable("file", ERROR_BAD_INPUT, "file: No such file");
     expect_unreadable(".", ERROR_BAD_INPUT, "Is a directory");
