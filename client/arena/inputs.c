@@ -58,6 +58,11 @@ bool input_check(const Input *input, Error *error) {
                       error_set(error, ERROR_BAD_INPUT, "%s changed while the arena ran", input->name));
 }
 
+bool plan_check_name(const char *name, Error *error) {
+    return g_utf8_validate(name, -1, NULL) ||
+           error_set(error, ERROR_BAD_INPUT, "the name %s is not UTF-8", name);
+}
+
 static int compare_names(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
@@ -74,10 +79,8 @@ GPtrArray *plan_list_folder(const Plan *plan, const char *name, const char *patt
     for (const char *entry; (entry = g_dir_read_name(folder));) {
         if (*entry == '.' || g_str_has_suffix(entry, "~") || strcmp(entry, "__pycache__") == 0)
             continue;
-        if (!g_utf8_validate(entry, -1, NULL)) {
-            error_set(error, ERROR_BAD_INPUT, "%s: the name %s is not UTF-8", name, entry);
+        if (!plan_check_name(entry, error))
             return NULL;
-        }
         if (g_pattern_match_simple(pattern, entry))
             g_ptr_array_add(names, g_build_filename(name, entry, NULL));
     }

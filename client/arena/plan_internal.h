@@ -23,5 +23,7 @@ char *plan_resolve(const Plan *plan, const char *name);
 /* Notes that the results depend on a file. The plan owns the input. */
 const Input *plan_add_input(Plan *plan, const char *name, Error *error);
 void input_free(void *input);
+/* A file's name goes into the rows, which are UTF-8. */
+bool plan_check_name(const char *name, Error *error);
 /* The names, each with the folder's before it, that match a pattern and are not hidden, in order. */
 GPtrArray *plan_list_folder(const Plan *plan, const char *name, const char *pattern, Error *error);

@@ -89,16 +89,16 @@ static bool is_target_file(const char *name) {
     return format_for_path(name, false, &unknown) != NULL;
 }
 
-static bool read_folder(Reader *reader, const char *name, Error *error) {
-    g_autoptr(GPtrArray) files = plan_list_folder(reader->plan, name, "*", error);
+static bool read_folder(Reader *reader, const char *name, const char *path, Error *error) {
+    g_autoptr(GPtrArray) files = target_files_below(path, error);
     if (!files)
         return false;
-    size_t before = reader->plan->families.count;
-    for (guint i = 0; i < files->len; i++)
-        if (is_target_file(files->pdata[i]) && !read_file(reader, files->pdata[i], error))
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *file = g_build_filename(name, files->pdata[i], NULL);
+        if (!plan_check_name(file, error) || !read_file(reader, file, error))
             return false;
-    return reader->plan->families.count > before ||
-           error_set(error, ERROR_BAD_INPUT, "the folder %s holds no target files", name);
+    }
+    return files->len > 0 || error_set(error, ERROR_BAD_INPUT, "the folder %s holds no target files", name);
 }
 
 static bool read_object(Reader *reader, const cJSON *item, Error *error) {
@@ -123,7 +123,7 @@ static bool read_target(Reader *reader, const cJSON *item, const Setting *sizes,
     const char *name = item->valuestring;
     g_autofree char *path = plan_resolve(reader->plan, name);
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return read_folder(reader, name, error);
+        return read_folder(reader, name, path, error);
     if (is_target_file(name) || g_file_test(path, G_FILE_TEST_EXISTS))
         return read_file(reader, name, error);
     return read_spec(reader, name, sizes, error);

@@ -23,3 +23,6 @@ const Format *format_for_path(const char *path, bool writing, Error *error);
 Target *target_load(const char *path, Error *error);
 /* `mode` is as for file_write(). */
 bool target_save(const Target *target, const char *path, int mode, Error *error);
+
+/* Their paths from the folder, in order, less hidden files and such prose as README.txt. */
+GPtrArray *target_files_below(const char *folder, Error *error);

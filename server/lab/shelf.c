@@ -4,8 +4,6 @@
 #include "common/target_json.h"
 #include "server/lab/internal.h"
 
-#include <fts.h>
-
 enum { NAMES_IN_A_HINT = 8 };
 
 static int compare_names(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED) {
@@ -26,28 +24,6 @@ static bool add_file(Shelf *shelf, const char *path, const char *relative, Error
     return true;
 }
 
-static int compare_entries(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-/* Prose, though its extension may be that of a formula in plain text. */
-static bool is_about_the_folder(const char *name) {
-    return g_regex_match_simple("^(readme|licen[cs]e|copying|notes|sources|changelog)\\.txt$", name,
-                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
-static bool add_entry(Shelf *shelf, FTS *walk, FTSENT *entry, const char *folder, Error *error) {
-    if (entry->fts_level > 0 && entry->fts_name[0] == '.')
-        return fts_set(walk, entry, FTS_SKIP) == 0;
-    if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
-        return error_set(error, ERROR_BAD_INPUT, "%s: %s", entry->fts_path, g_strerror(entry->fts_errno));
-    if ((entry->fts_info != FTS_F && entry->fts_info != FTS_SLNONE) ||
-        !format_for_path(entry->fts_name, false, error) || is_about_the_folder(entry->fts_name))
-        return true;
-    const char *relative = entry->fts_path + strlen(folder);
-    return add_file(shelf, entry->fts_path, relative + strspn(relative, "/"), error);
-}
-
 static bool add_path(Shelf *shelf, char *path, Error *error) {
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return file_error(path, error);
@@ -55,13 +31,12 @@ static bool add_path(Shelf *shelf, char *path, Error *error) {
         g_autofree char *name = g_path_get_basename(path);
         return add_file(shelf, path, name, error);
     }
-    FTS *walk = fts_open((char *[]){path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
-    if (!walk)
-        return file_error(path, error);
-    bool added = true;
-    for (FTSENT *entry = NULL; added && (entry = fts_read(walk));)
-        added = add_entry(shelf, walk, entry, path, error);
-    fts_close(walk);
+    g_autoptr(GPtrArray) names = target_files_below(path, error);
+    bool added = names != NULL;
+    for (guint i = 0; added && i < names->len; i++) {
+        g_autofree char *file = g_build_filename(path, names->pdata[i], NULL);
+        added = add_file(shelf, file, names->pdata[i], error);
+    }
     return added;
 }
 

@@ -76,11 +76,15 @@ def test_failures_and_misfits_are_rows(tmp_path):
 
 def test_files_and_folders_are_targets(tmp_path, targets):
     (targets / "notes.md").write_text("not a target")
+    (targets / "README.txt").write_text("Nor is this.")
+    (targets / "week 2").mkdir()
+    (targets / "week 2/DOOR.TXT").write_bytes(b"\xef\xbb\xbfopen and\r\nnot locked\r\n")
     rows = swept(tmp_path, {"learners": ["auto"], "targets": ["targets"]})
     assert [(row["target"], row["size"], row["correct"]) for row in rows] == [
         ("targets/f.json", 3, True),
         ("targets/monotone.json", 4, True),
         ("targets/odd-b.json", 2, True),
+        ("targets/week 2/DOOR.TXT", 2, True),
     ]
 
 
