@@ -1,5 +1,8 @@
 #include "client/attempt.h"
 
+#include "client/learners/wrappers/budgeted.h"
+#include "common/sample.h"
+
 #include <time.h>
 
 static double read_clock(clockid_t clock) {
@@ -19,11 +22,23 @@ static void measure(Attempt *attempt, const LearnerOptions *options, const Oracl
                   &result->ceiling);
 }
 
+/* A contest's task that is scored by accuracy names its sample. */
+static bool learn(Attempt *attempt, Session *session, const LearnerOptions *options, Error *error) {
+    const cJSON *named = json_member(session->opened, "sample");
+    Oracle *oracle = &session->oracle;
+    Sample sample;
+    if (!named)
+        return learner_run(attempt->learner, options, oracle, &attempt->hypothesis, error);
+    return sample_read(named, &oracle->domain, &sample, error) &&
+           learn_within_budget(attempt->learner, options, oracle, &sample.distribution, &attempt->hypothesis,
+                               error);
+}
+
 static void learn_and_submit(Attempt *attempt, Session *session, const LearnerOptions *options) {
     Result *result = &attempt->result;
     Error error;
     double start = read_clock(CLOCK_MONOTONIC), cpu_start = read_clock(CLOCK_PROCESS_CPUTIME_ID);
-    bool learned = learner_run(attempt->learner, options, &session->oracle, &attempt->hypothesis, &error);
+    bool learned = learn(attempt, session, options, &error);
     result->learner_seconds = read_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu_start;
     result->seconds = read_clock(CLOCK_MONOTONIC) - start;
     attempt->verdict = learned ? session_submit(session, attempt->hypothesis, &error) : NULL;
@@ -35,7 +50,9 @@ static void learn_and_submit(Attempt *attempt, Session *session, const LearnerOp
     result_absorb(result, attempt->verdict);
     result->outcome =
         cJSON_IsTrue(json_member(attempt->verdict, "correct")) ? OUTCOME_CORRECT : OUTCOME_WRONG;
-    if (result->outcome == OUTCOME_CORRECT)
+    if (json_member(attempt->verdict, "accuracy")) /* and the learner's bounds do not hold */
+        result->outcome = result->outcome == OUTCOME_CORRECT ? OUTCOME_CORRECT : OUTCOME_APPROXIMATE;
+    else if (result->outcome == OUTCOME_CORRECT)
         measure(attempt, options, &session->oracle);
     else if (learner_settles_for(options, &result->measured))
         result->outcome = OUTCOME_APPROXIMATE;
@@ -52,7 +69,8 @@ Attempt attempt_run(Session *session, const Terms *terms, const char *learner,
     const Oracle *oracle = &session->oracle;
     result_describe(result, oracle);
     result_absorb(result, session->opened);
-    attempt.learner = learner_choose(learner, options, oracle->class, oracle->queries, &result->error);
+    QuerySet queries = json_member(session->opened, "sample") ? BUDGETED_QUERIES : oracle->queries;
+    attempt.learner = learner_choose(learner, options, oracle->class, queries, &result->error);
     if (attempt.learner) {
         g_strlcpy(result->algorithm, attempt.learner->name, sizeof result->algorithm);
         learn_and_submit(&attempt, session, options);

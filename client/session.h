@@ -25,7 +25,7 @@ typedef struct Session {
     bool resumable;
     /*
      * The last `seq` used. It starts at 0, so a learner that is run again replays its earlier queries for
-     * free. To go on from where a resumed run stands, set it to `resumed_seq`.
+     * free. It moves on to `resumed_seq` at the first request that differs, or when you set it so.
      */
     uint64_t seq, resumed_seq;
     Observer observer;      /* set it as you please */

@@ -28,18 +28,30 @@ static bool take_part(Session *session, QueryKind kind, size_t count, Answer *an
                      session_distrust(session, error));
 }
 
+/* A learner that asks something new of a resumed run goes on from where the run stands. */
+static bool skip_history(Session *session, const Error *error) {
+    if (error->code != ERROR_BAD_REQUEST || session->seq >= session->resumed_seq)
+        return false;
+    session->seq = session->resumed_seq;
+    return true;
+}
+
 bool session_ask(Oracle *oracle, const Query *query, Answer *answer, Error *error) {
     Session *session = (Session *)oracle;
     size_t total = query_count(query), start = 0, counts[SESSION_WINDOW];
     bool answered = true;
     while (answered && (start < total || session->received < session->sent)) {
-        if (start < total && session->sent - session->received < SESSION_WINDOW) {
+        size_t window =
+            session->seq < session->resumed_seq ? 1 : SESSION_WINDOW; /* a replay may be refused */
+        if (start < total && session->sent - session->received < window) {
             size_t *count = &counts[session->sent % SESSION_WINDOW];
             *count = post_part(session, query_kinds[query->kind].name, query, start);
             start += *count;
         } else {
-            answered =
-                take_part(session, query->kind, counts[session->received % SESSION_WINDOW], answer, error);
+            size_t count = counts[session->received % SESSION_WINDOW];
+            answered = take_part(session, query->kind, count, answer, error);
+            if (!answered && (answered = skip_history(session, error)))
+                start -= count;
         }
     }
     /* The parts behind a refused one still have replies, which must not be taken for later ones. */
@@ -54,8 +66,11 @@ bool session_ask(Oracle *oracle, const Query *query, Answer *answer, Error *erro
 }
 
 cJSON *session_submit(Session *session, Concept hypothesis, Error *error) {
-    post_part(session, "submit", &(Query){QUERY_EQ, .hypothesis = &hypothesis}, 0);
-    cJSON *reply = take_numbered(session, error);
+    cJSON *reply = NULL;
+    do {
+        post_part(session, "submit", &(Query){QUERY_EQ, .hypothesis = &hypothesis}, 0);
+        reply = take_numbered(session, error);
+    } while (!reply && skip_history(session, error));
     session->running = session->running && !reply;
     return reply;
 }

@@ -10,18 +10,18 @@ static bool check_live(Request *request, Error *error) {
     Run *run = request->run;
     if (run->state != RUN_OPEN)
         return error_set(error, ERROR_NO_RUN, "the run has ended: send open first");
-    return !run->resumable || run->service->host->journal->permits(run->service->host, run, error);
+    return !run->resumable || run->service->host->journal->permits(run->service->host, request, error);
 }
 
 /* The last seq of a run that is being rebuilt is not known yet, so the journal is asked in any case. */
 static bool check_turn(Request *request, Error *error) {
     Run *run = request->run;
     Host *host = run->service->host;
-    if (run->resumable && request->seq && (request->seq <= run->progress.seq || !run->progress.teacher)) {
+    if (request->recalled.request) /* by an earlier check, and perhaps lost since with its commit */
         exchange_clear(&request->recalled);
-        if (!host->journal->recall(host, run, request->seq, &request->recalled, error))
-            return false;
-    }
+    if (run->resumable && request->seq && (request->seq <= run->progress.seq || !run->progress.teacher) &&
+        !host->journal->recall(host, run, request->seq, &request->recalled, error))
+        return false;
     return request->recalled.request || check_live(request, error);
 }
 

@@ -25,14 +25,12 @@ void exchange_clear(Exchange *exchange);
 
 /* For a host whose runs outlive their connections. */
 typedef struct Journal {
-    /* May this run be asked something now? Consulted before every query and submission but a replay. */
-    bool (*permits)(Host *host, Run *run, Error *error);
-    /* Appends to `run->history` everything recorded, in order, so that the teacher can be rebuilt. */
-    bool (*load)(Host *host, Run *run, Error *error);
+    /* May this be asked of its run now? Consulted before every query and submission but a replay. */
+    bool (*permits)(Host *host, const Request *request, Error *error);
     /* Finds the exchange that carried this seq, and leaves `exchange` empty if none did. */
     bool (*recall)(Host *host, Run *run, uint64_t seq, Exchange *exchange, Error *error);
     /* Stores an answered query or submission. If it fails, the answer is withheld and the run rebuilt. */
-    bool (*record)(Host *host, const Request *request, Error *error);
+    bool (*record)(Host *host, Request *request, Error *error);
     /*
      * Called once a loop turn, before any reply leaves. If it fails, the turn's replies become refusals, and
      * the host must have set `stale` on every run that it recorded something for since the last commit.

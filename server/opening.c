@@ -39,7 +39,7 @@ bool opening_work(Request *request, Error *error) {
     return true;
 }
 
-static bool enter(Request *request, Error *error G_GNUC_UNUSED) {
+bool opening_end(Request *request, Error *error G_GNUC_UNUSED) {
     request->peer->run = run_ref(request->run);
     return true;
 }
@@ -65,8 +65,11 @@ static bool leave(Request *request, Error *error G_GNUC_UNUSED) {
     return true;
 }
 
-const Operation operation_open = {
-    "open",      .takes_terms = true, .for_anyone = true, .begin = opening_begin, .work = opening_work,
-    .end = enter};
+const Operation operation_open = {"open",
+                                  .takes_terms = true,
+                                  .for_anyone = true,
+                                  .begin = opening_begin,
+                                  .work = opening_work,
+                                  .end = opening_end};
 const Operation operation_close = {"close", .on_run = true, .check = check_open, .work = write_counts,
                                    .end = leave};

@@ -7,3 +7,5 @@
 bool opening_begin(Request *request, Error *error);
 /* Builds the run and describes it. */
 bool opening_work(Request *request, Error *error);
+/* Makes it the peer's run. */
+bool opening_end(Request *request, Error *error);

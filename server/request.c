@@ -168,15 +168,6 @@ static bool take_step(Request *request, Step *step) {
     return !request->failed;
 }
 
-static bool prepare_run(Request *request, Error *error) {
-    Run *run = request->run;
-    if (!run || !run->resumable || (run->progress.teacher && !run->stale))
-        return true;
-    Host *host = run->service->host;
-    run_unload(run);
-    return host->journal->load(host, run, error);
-}
-
 static bool check_fresh(Request *request, Error *error) {
     Run *run = request->run;
     if (run && run->progress.teacher)
@@ -259,7 +250,9 @@ static void advance(Request *request) {
             wait_in(&request->run->waiting, request);
             return;
         }
-        if (take_step(request, prepare_run) && take_step(request, request->operation->check))
+        if (request->run && request->run->stale)
+            run_unload(request->run);
+        if (take_step(request, request->operation->check))
             attempt(request, allowance);
         else
             request->stage = STAGE_END;

@@ -2,7 +2,6 @@
 
 #include "common/target_json.h"
 #include "server/log.h"
-#include "server/replay.h"
 #include "server/service.h"
 
 #include <inttypes.h>
@@ -43,16 +42,9 @@ static void log_once(Run *run) {
         log_run(run);
 }
 
-static void forget_history(Run *run) {
-    for (size_t i = 0; i < run->history.count; i++)
-        exchange_clear(&run->history.items[i]);
-    array_free(&run->history);
-}
-
 void run_unload(Run *run) {
     g_assert(!run->busy);
     teacher_free(run->progress.teacher);
-    forget_history(run);
     run->progress = (Progress){0};
     run->bytes = 0;
     run->stale = false;
@@ -86,7 +78,7 @@ static uint64_t spec_cost(const char *spec) {
 }
 
 uint64_t run_building_cost(const Run *run) {
-    if (run->history.count > 0)
+    if (run->restore)
         return UINT32_MAX;
     return run->target ? 0 : spec_cost(run->terms.target);
 }
@@ -111,10 +103,7 @@ bool run_build(Run *run, Error *error) {
         teacher->bytes +=
             run->target->secret.representation->weight(run->target->secret.value) * BYTES_A_WEIGHT;
     bool built = teacher && teacher_set_distribution(teacher, terms->distribution, error) &&
-                 choose_queries(run, error);
-    for (size_t i = 0; built && i < run->history.count; i++)
-        built = replay_exchange(run, &run->history.items[i], error);
-    forget_history(run);
+                 choose_queries(run, error) && (!run->restore || run->restore(run, error));
     if (!built) {
         teacher_free(teacher);
         run->progress = (Progress){0};

@@ -31,11 +31,12 @@ struct Run {
     bool resumable;
     /* Scores a submission by more than its verdict, on any thread, or is NULL. */
     double (*measure)(const Run *run, const Concept *hypothesis);
+    /* Replays what the journal holds into a new teacher, on any thread. NULL while it holds nothing. */
+    bool (*restore)(Run *run, Error *error);
     void *host_data;
 
     Progress progress;
-    ARRAY(Exchange) history; /* to be replayed into the next teacher */
-    bool stale;              /* the progress is ahead of the journal, and must be rebuilt from it */
+    bool stale; /* the progress is ahead of the journal, and must be rebuilt from it */
 
     Service *service;
     unsigned references;
@@ -57,7 +58,7 @@ void run_unload(Run *run);
 
 /* A guess at the nanoseconds that run_build() takes. */
 uint64_t run_building_cost(const Run *run);
-/* Makes the teacher and replays the history. Like the three below, it may be called on any thread. */
+/* Makes the teacher and restores its progress. Like the three below, it may be called on any thread. */
 bool run_build(Run *run, Error *error);
 /* Refuses a kind of query that the run does not allow. */
 bool run_allows(const Run *run, QueryKind kind, Error *error);

@@ -38,6 +38,13 @@ bool connection_open(Connection *connection, Error *error) {
     return connection->session != NULL;
 }
 
+bool connection_open_contest(Connection *connection, Error *error) {
+    return connection->address || environment_text("QUERENT_SERVER")
+               ? connection_open(connection, error)
+               : error_set(error, ERROR_BAD_INPUT,
+                           "name the contest's server with --server, or set QUERENT_SERVER");
+}
+
 static char *host_file(Connection *connection, const char *path, Error *error) {
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
         error_set(error, ERROR_BAD_INPUT, "%s is a folder; name one target file, or use querent arena", path);

@@ -26,6 +26,8 @@ typedef struct Connection {
 bool connection_endpoint(Connection *connection, Endpoint *endpoint, Error *error);
 /* Sets `session`: to the server named or, with none, to a private one that hosts nothing. */
 bool connection_open(Connection *connection, Error *error);
+/* The same where a private server is of no use. */
+bool connection_open_contest(Connection *connection, Error *error);
 /*
  * The same for TARGET as people give it, which may be a file where no --server is. Returns the name to open,
  * for the caller to free, or NULL.

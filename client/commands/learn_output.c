@@ -22,6 +22,9 @@ void learn_print_json(const LearnRequest *request, const Attempt *attempt) {
         attempt->hypothesis.representation->write(attempt->hypothesis.value, false, json);
     else
         json_write_raw(json, "null");
+    const cJSON *accuracy = json_member(attempt->verdict, "accuracy");
+    if (accuracy)
+        json_write_value(g_string_append(json, ",\"accuracy\":"), accuracy);
     const cJSON *revealed = json_member(attempt->verdict, "target");
     if (revealed)
         json_write_value(g_string_append(json, ",\"revealed\":"), revealed);
@@ -55,6 +58,9 @@ static void add_counts(GString *text, const Attempt *attempt) {
     if (result->measured.samples > 0)
         g_string_append_printf(text, "\n  %-24s%12.5f   on %" PRIu64 " examples", "measured error",
                                measurement_error(&result->measured), result->measured.samples);
+    const cJSON *accuracy = json_member(attempt->verdict, "accuracy");
+    if (accuracy)
+        g_string_append_printf(text, "\n  %-24s%12.4f", "accuracy", cJSON_GetNumberValue(accuracy));
     add_count(text, "all queries", counts_total(&result->counts));
     if (isfinite(result->counting_bound))
         g_string_append_printf(text, "   the counting bound is %.0f", ceil(result->counting_bound));

@@ -2,6 +2,7 @@
 #include "client/verify/verify.h"
 
 #include "client/commands/command.h"
+#include "client/verify/contest_run.h"
 #include "common/formats/format.h"
 
 #include <inttypes.h>
@@ -33,23 +34,53 @@ static void report(const Verification *verification) {
     print_if_any(verification->unchecked, "answers that cannot be checked");
 }
 
+static bool verify_by_target(const Transcript *transcript, const char *path, Error *error) {
+    g_autoptr(Target) target = path ? target_load(path, error) : NULL;
+    Verification verification;
+    if ((path && !target) || !transcript_verify(transcript, target, &verification, error))
+        return false;
+    report(&verification);
+    return true;
+}
+
+static bool verify_by_reveal(const Transcript *transcript, const char *path, const char *noted,
+                             Error *error) {
+    g_autoptr(Reveal) reveal = reveal_read(path, error);
+    Origin origin;
+    Verification verification;
+    if (!reveal || !contest_run_verify(transcript, reveal, noted, &origin, &verification, error))
+        return false;
+    report(&verification);
+    g_autofree char *text =
+        g_strdup_printf("contest: run %" PRId64 " of the task %s by the team %s, as committed in %s%s",
+                        origin.number, origin.task, origin.team, origin.commitment,
+                        origin.added_later ? "\nthe task was added after the commitment that you gave" : "");
+    g_autofree char *printable = printable_text(text);
+    puts(printable);
+    return true;
+}
+
 static int run(int argc, char **argv) {
-    g_autofree char *target_path = NULL;
+    g_autofree char *target = NULL, *reveal = NULL, *commitment = NULL;
     const GOptionEntry flags[] = {
-        FLAG_TEXT("target", &target_path, "FILE",
+        FLAG_TEXT("target", &target, "FILE",
                   "Check against this target (default: the one that the run reveals)"),
+        FLAG_TEXT("reveal", &reveal, "FILE", "Check a contest's run against what its organiser revealed"),
+        FLAG_TEXT("commitment", &commitment, "HEX",
+                  "And the reveal against the commitment that you noted at the start"),
         {0},
     };
     Error error;
     g_auto(GStrv) arguments = command_parse(&command_verify, flags, argc, argv, 1, 1, &error);
-    g_autoptr(Transcript) transcript = arguments ? transcript_read(arguments[0], &error) : NULL;
-    g_autoptr(Target) target = transcript && target_path ? target_load(target_path, &error) : NULL;
-    Verification verification;
-    if (!transcript || (target_path && !target) ||
-        !transcript_verify(transcript, target, &verification, &error))
-        return command_fail(&error);
-    report(&verification);
-    return EXIT_DONE;
+    bool usable =
+        arguments && ((reveal ? !target : !commitment) ||
+                      error_set(&error, ERROR_BAD_INPUT,
+                                "give either --target or --reveal, and --commitment only with the second"));
+    g_autoptr(Transcript) transcript = usable ? transcript_read(arguments[0], &error) : NULL;
+    return transcript && (reveal ? verify_by_reveal(transcript, reveal, commitment, &error)
+                                 : verify_by_target(transcript, target, &error))
+               ? EXIT_DONE
+               : command_fail(&error);
 }
 
 const Command command_verify = {
@@ -58,6 +89,7 @@ const Command command_verify = {
     "Recheck every answer and the counts in a transcript",
     "  querent learn theorem18:n=16 --transcript run.jsonl\n"
     "  querent verify run.jsonl\n"
-    "  querent verify hosted.jsonl --target secret.json\n",
+    "  querent verify hosted.jsonl --target secret.json\n"
+    "  querent verify transcripts/formula-1.jsonl --reveal reveal.json\n",
     run,
 };

@@ -100,21 +100,11 @@ static bool take_hypothesis(Querent *querent, const QuerentHypothesis *given, Co
     return hypothesis->value || error_recode(&querent->error, ERROR_BAD_HYPOTHESIS);
 }
 
-/* True if a resumed run's request was refused for not being the recorded one, and can now be asked anew. */
-static bool leave_replay(Querent *querent) {
-    Session *session = querent->session;
-    if (querent->error.code != ERROR_BAD_REQUEST || session->seq >= session->resumed_seq)
-        return false;
-    session->seq = session->resumed_seq;
-    return true;
-}
-
 /* `labels` may be NULL. */
 static bool ask(Querent *querent, const Query *query, uint8_t *labels) {
     Answer *answer = &querent->answer;
-    while (!oracle_ask(&querent->session->oracle, query, answer, &querent->error))
-        if (!leave_replay(querent))
-            return false;
+    if (!oracle_ask(&querent->session->oracle, query, answer, &querent->error))
+        return false;
     if (labels && answer->labels.count > 0)
         memcpy(labels, answer->labels.items, answer->labels.count);
     return true;
@@ -239,9 +229,8 @@ QuerentStatus querent_submit(Querent *querent, const QuerentHypothesis *hypothes
     *correct = false;
     if (!handle_check_running(querent) || !take_hypothesis(querent, hypothesis, &taken))
         return handle_status(querent, false);
-    while (!handle_keep_counts(querent, session_submit(querent->session, taken, &querent->error)))
-        if (!leave_replay(querent))
-            return handle_status(querent, false);
+    if (!handle_keep_counts(querent, session_submit(querent->session, taken, &querent->error)))
+        return handle_status(querent, false);
     *correct = cJSON_IsTrue(json_member(querent->counted, "correct"));
     return QUERENT_OK;
 }

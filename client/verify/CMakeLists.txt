@@ -1,1 +1,1 @@
-querent_layer(querent_verify SOURCES *.c USES querent_protocol querent_sat)
+querent_layer(querent_verify SOURCES *.c USES querent_session querent_sat)

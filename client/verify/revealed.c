@@ -41,6 +41,12 @@ static void explain_absence(const Transcript *transcript, Error *error) {
             return;
         }
     } while (exchange.json);
+    if (json_member(transcript->opening.reply, "commitment")) {
+        error_set(error, ERROR_BAD_INPUT,
+                  "%s is a contest's run; after the end, give the organiser's reveal with --reveal FILE",
+                  transcript->path);
+        return;
+    }
     error_set(error, ERROR_BAD_INPUT, "%s: %s; give the target with --target FILE", transcript->path,
               transcript->verdict.json ? "the run does not reveal its target"
                                        : "the run has no verdict, which might reveal its target");
@@ -69,7 +75,7 @@ static bool is_the_target(const Referee *referee, const Target *other) {
 
 static bool keeps_the_seed(const Transcript *transcript, const Exchange *exchange) {
     Error ignored;
-    g_autofree char *asked = label_read(stated(&transcript->opening, "seed", NULL), "seed", &ignored);
+    g_autofree char *asked = label_read(json_member(transcript->opening.request, "seed"), "seed", &ignored);
     g_autofree char *told = label_read(stated(exchange, "seed", "seed"), "seed", &ignored);
     return !asked || !told || strcmp(asked, told) == 0;
 }

@@ -131,6 +131,8 @@ Transcript *transcript_read(const char *path, Error *error) {
     size_t size = 0;
     const char *text = g_bytes_get_data(transcript->bytes, &size);
     transcript->body = (Cursor){text, size ? text + size : text, 0};
+    if (size > 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0)
+        transcript->body.next += 3;
     if (!read_header(transcript, error) || !find_opening(transcript, error))
         return NULL;
     find_verdict(transcript);

@@ -254,7 +254,7 @@ static bool check_numbered(Run *run, const Exchange *exchange, QueryKind kind, b
     Error refusal;
     bool admitted = admit(run, exchange->request, kind, submit, &seq, error);
     if (!reply_is_ok(exchange->reply, &refusal))
-        return !admitted || is_circumstantial(run, refusal.code) ||
+        return !admitted || is_circumstantial(run, refusal.code) || (seq > 0 && seq <= run->resumed_seq) ||
                WRONG(error, "the request is valid, and was refused with %s", error_code_name(refusal.code));
     if (!admitted)
         return error_at(error, "the request was answered, and should have been refused");

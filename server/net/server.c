@@ -82,11 +82,13 @@ static bool load_certificate(Server *server, Error *error) {
 }
 
 static void reload(Server *server) {
+    const ServerOptions *options = server->options;
     Host *host = server->service.host;
     Error error;
     bool reloaded = !host->reload || host->reload(host, &error);
     service_recheck_tokens(&server->service);
-    reloaded = reloaded && load_certificate(server, &error);
+    reloaded = reloaded && load_certificate(server, &error) &&
+               (!options->on_new_certificate || options->on_new_certificate(options->context, &error));
     log_event(reloaded ? "reloaded" : "not reloaded", reloaded ? NULL : error.message);
 }
 
@@ -139,7 +141,7 @@ static bool start_listening(Server *server, Error *error) {
     }
     g_ptr_array_add(addresses, NULL);
     if (options->on_listening &&
-        !options->on_listening(server->service.host, (char **)addresses->pdata, error))
+        !options->on_listening(options->context, (char **)addresses->pdata, announcement, error))
         return false;
     fputs(announcement->str, stdout);
     fflush(stdout);

@@ -11,9 +11,10 @@ typedef struct ServerOptions {
     size_t memory_bytes; /* for all connections and their runs together */
     unsigned patience;   /* seconds that a client may take over a line, a reply or its token */
     unsigned threads;
-    /* Called once every listener is bound and before that is announced, with the real addresses. May be NULL.
-     */
-    bool (*on_listening)(Host *host, char *const *addresses, Error *error);
+    /* Either hook may be NULL. The first gets the real addresses, and may add lines to their announcement. */
+    bool (*on_listening)(void *context, char *const *addresses, GString *announcement, Error *error);
+    bool (*on_new_certificate)(void *context, Error *error);
+    void *context;
 } ServerOptions;
 
 /* Serves until it is told to stop, and frees the host. It fails only before it has announced its addresses.

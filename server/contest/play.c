@@ -1,0 +1,59 @@
+#include "server/contest/play.h"
+
+#include "protocol/reveal.h"
+#include "server/replay.h"
+
+static double measure(const Run *run, const Concept *hypothesis) {
+    const Play *play = run->host_data;
+    Teacher *teacher = run->progress.teacher;
+    g_autoptr(Target) target = teacher->methods->witness(teacher);
+    return sample_accuracy(&play->task->sample, target, run->terms.seed, hypothesis);
+}
+
+Play *play_new(const Contest *contest, Service *service, const Task *task, const char *team, int64_t number) {
+    g_autofree char *seed = reveal_seed(contest->secret, task->name, team, number);
+    Terms terms = task->terms;
+    terms.seed = seed;
+    Run *run = run_new(service, &terms, task->target, task->name);
+    Play *play = g_new(Play, 1);
+    *play = (Play){.run = run, .folder = contest->folder, .rules = rules_ref(contest->rules), .task = task};
+    run->owner = g_strdup(team);
+    run->resumable = true;
+    run->logged = task->practice; /* which has no end, and so could fill the disk through the log */
+    run->measure = task->scoring == SCORING_ACCURACY ? measure : NULL;
+    run->host_data = play;
+    return play;
+}
+
+void play_free(Play *play) {
+    run_unref(play->run);
+    rules_unref(play->rules);
+    g_free(play);
+}
+
+Store *journal_open(const char *folder, Error *error) {
+    Store *store = store_open(folder, STORE_READ, error);
+    if (store)
+        store_begin(store);
+    else
+        error_set(error, ERROR_UNAVAILABLE, "the server cannot read its journal");
+    return store;
+}
+
+/* It reads only what is committed, which is all there is: a run with more is never unloaded. */
+bool play_restore(Run *run, Error *error) {
+    const Play *play = run->host_data;
+    g_autoptr(Store) store = journal_open(play->folder, error);
+    if (!store)
+        return false;
+    g_auto(Rows) rows = store_select(
+        store, "SELECT request, reply FROM exchanges WHERE run = ? AND bytes > 0 ORDER BY seq, bytes",
+        INTEGER(play->row));
+    bool same = true;
+    while (same && rows_next(&rows)) {
+        Exchange exchange = {rows_bytes(&rows, 0), rows_bytes(&rows, 1)};
+        same = replay_exchange(run, &exchange, error);
+        exchange_clear(&exchange);
+    }
+    return same && store_ok(store, error);
+}

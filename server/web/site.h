@@ -1,0 +1,23 @@
+/* What each path holds, apart from HTTP. One thread at a time may use a Site. */
+#pragma once
+
+#include "server/contest/contest.h"
+#include "server/contest/hosting.h"
+
+typedef struct Site {
+    Contest *contest;
+    const Vitals *vitals;
+    char *game_address, *pin; /* the pin may be NULL */
+    /* The standings as last written, and what they were written from. */
+    GBytes *json, *csv;
+    int64_t data_version, phase, good_until;
+} Site;
+
+typedef struct Document {
+    unsigned status;
+    const char *type;
+    GBytes *body; /* a new reference */
+} Document;
+
+Document site_get(Site *site, const char *path);
+void site_clear(Site *site);
