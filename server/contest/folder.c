@@ -24,7 +24,7 @@ static const struct {
      "     \"budget\": {\"mq\": 100000, \"eq\": 200}, \"weights\": {\"eq\": 10}, \"instances\": 3},\n"
      "    {\"name\": \"automaton\", \"target\": \"dfa/random:n=30,k=2\", \"queries\": [\"mq\", \"eq\"],\n"
      "     \"budget\": {\"mq\": 100000, \"eq\": 200}, \"weights\": {\"eq\": 10}, \"instances\": 3},\n"
-     "    {\"name\": \"zulu\", \"target\": \"dfa/random:n=40,k=2\", \"scoring\": \"accuracy\",\n"
+     "    {\"name\": \"zulu\", \"target\": \"dfa/random:n=60,k=2\", \"scoring\": \"accuracy\",\n"
      "     \"queries\": [\"mq\"], \"budget\": {\"mq\": 600}, \"instances\": 3}\n"
      "  ]\n"
      "}\n"},

@@ -4,8 +4,9 @@ from contextlib import ExitStack
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "contests")
 
+from contests import Contest  # noqa: E402
 from harness import Server, make_certificate, write_json  # noqa: E402
 
 HOSTED = {
@@ -46,3 +47,10 @@ def client(server):
 def certificate(tmp_path_factory):
     """The paths of a self-signed certificate for localhost and 127.0.0.1, and of its key."""
     return make_certificate(tmp_path_factory.mktemp("tls"))
+
+
+@pytest.fixture
+def cup(tmp_path):
+    """A contest as `init` leaves it."""
+    with Contest(tmp_path / "cup") as contest:
+        yield contest
