@@ -36,12 +36,25 @@ static uint32_t find_root(uint32_t *links, uint32_t state) {
     return state;
 }
 
-/* False if the two were already taken to be equivalent. */
-static bool unite(const Search *search, uint32_t *links, StatePair pair) {
-    uint32_t left = find_root(links, pair.left), right = find_root(links, search->left->states + pair.right);
-    if (left != right)
-        links[MAX(left, right)] = MIN(left, right) + 1;
-    return left != right;
+/* False if the two nodes were already taken to be equivalent. */
+static bool unite(uint32_t *links, uint32_t one, uint32_t other) {
+    uint32_t root = find_root(links, one), other_root = find_root(links, other);
+    if (root != other_root)
+        links[MAX(root, other_root)] = MIN(root, other_root) + 1;
+    return root != other_root;
+}
+
+/*
+ * The same, for a state of the left automaton and a later node. Where the automata are much alike, nearly
+ * every pair is two roots or was linked as such. No processor can predict which, so those cases share a
+ * branch.
+ */
+static inline bool unite_pair(uint32_t *links, uint32_t left, uint32_t right) {
+    uint32_t of_right = links[right], of_either = links[left] | of_right;
+    if (G_UNLIKELY(MIN(of_either, of_right ^ (left + 1)) != 0))
+        return unite(links, left, right);
+    links[right] = left + 1;
+    return of_either == 0;
 }
 
 /*
@@ -50,26 +63,29 @@ static bool unite(const Search *search, uint32_t *links, StatePair pair) {
  * found. With `random`, each depth has its own order of the alphabet.
  */
 static bool visit_pairs(Search *search, StatePair from, uint32_t *links, size_t most, Random *random) {
-    uint32_t k = search->left->k, order[LIMIT_ALPHABET];
-    for (uint32_t i = 0; i < k; i++)
+    const Dfa left = *search->left, right = *search->right;
+    uint32_t order[LIMIT_ALPHABET];
+    for (uint32_t i = 0; i < left.k; i++)
         order[i] = i;
-    search->visits.count = 0;
-    array_push(&search->visits, (Visit){.pair = from});
+    array_reserve(&search->visits, most + left.k);
+    Visit *visits = search->visits.items;
+    visits[0] = (Visit){.pair = from};
     if (links)
-        unite(search, links, from);
-    for (size_t head = 0, depth_end = 0; head < search->visits.count && search->visits.count < most; head++) {
+        unite(links, from.left, left.states + from.right);
+    for (size_t head = 0, count = 1, depth_end = 0; head < count && count < most; head++) {
         if (random && head == depth_end) {
-            random_shuffle(random, order, k);
-            depth_end = search->visits.count;
+            random_shuffle(random, order, left.k);
+            depth_end = count;
         }
-        StatePair pair = search->visits.items[head].pair;
-        for (uint32_t i = 0; i < k; i++) {
-            StatePair next = pair_next(search->left, search->right, pair, (Symbol)order[i]);
-            if (links && !unite(search, links, next))
-                continue;
-            array_push(&search->visits, (Visit){next, (uint32_t)head, (Symbol)order[i]});
-            if (labels_differ(search, next))
+        StatePair pair = visits[head].pair;
+        for (uint32_t i = 0; i < left.k; i++) {
+            StatePair next = pair_next(&left, &right, pair, (Symbol)order[i]);
+            visits[count] = (Visit){next, (uint32_t)head, (Symbol)order[i]};
+            if (left.accepts[next.left] != right.accepts[next.right]) {
+                search->visits.count = count + 1;
                 return true;
+            }
+            count += !links || unite_pair(links, next.left, left.states + next.right);
         }
     }
     return false;
@@ -110,7 +126,8 @@ static bool complete(Search *search, const Random *random) {
     size_t states = (size_t)search->left->states + search->right->states;
     if (!visit_with_copy(search, from, NULL, states / STATES_PER_PROBE, random)) {
         g_autofree uint32_t *links = g_new0(uint32_t, states);
-        if (!visit_with_copy(search, from, links, SIZE_MAX, random))
+        /* Each visit joins two classes, so this limit is never reached. */
+        if (!visit_with_copy(search, from, links, states, random))
             return false;
     }
     append_last_path(search);

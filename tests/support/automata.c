@@ -1,5 +1,7 @@
 #include "tests/support/automata.h"
 
+#include <string.h>
+
 /* Counts through the transitions and then the labels, like an odometer. False when it wraps round. */
 static bool next_table(Dfa *dfa) {
     for (uint32_t i = 0; i < dfa->states * dfa->k; i++)
@@ -31,6 +33,25 @@ Dfa *random_dfa(Random *random, uint32_t states, uint32_t k) {
     for (uint32_t i = 0; i < states * k; i++)
         dfa->delta[i] = random_below(random, states);
     return dfa;
+}
+
+Dfa *varied_dfa(Random *random, uint32_t most_states) {
+    Dfa *dfa = random_dfa(random, 1 + random_below(random, most_states), 1 + random_below(random, 5));
+    uint32_t habit = random_below(random, 4), rarity = 1 + random_below(random, 2) * random_below(random, 8);
+    for (uint32_t i = 0; i < dfa->states * dfa->k; i++) {
+        uint32_t usual[] = {dfa->delta[i], i / dfa->k, dfa->start, (i / dfa->k + 1) % dfa->states};
+        if (random_below(random, 4) > 0)
+            dfa->delta[i] = usual[habit];
+    }
+    for (uint32_t state = 0; state < dfa->states; state++)
+        dfa->accepts[state] &= random_below(random, rarity) == 0;
+    return dfa;
+}
+
+bool same_table(const Dfa *one, const Dfa *other) {
+    return one->states == other->states && one->k == other->k && one->start == other->start &&
+           memcmp(one->accepts, other->accepts, one->states) == 0 &&
+           memcmp(one->delta, other->delta, (size_t)one->states * one->k * sizeof *one->delta) == 0;
 }
 
 Dfa *disguised_dfa(const Dfa *dfa, Random *random) {

@@ -9,6 +9,9 @@ size_t each_binary_dfa(uint32_t most_states, void (*visit)(const Dfa *dfa, void 
 
 /* Uniform, start included, so it may have unreachable and equivalent states. */
 Dfa *random_dfa(Random *random, uint32_t states, uint32_t k);
+/* Uniform tables are easy, so most of these get loops, resets or chains, and few accepting states. */
+Dfa *varied_dfa(Random *random, uint32_t most_states);
+bool same_table(const Dfa *one, const Dfa *other);
 /* The same language, with every state doubled and all renumbered. */
 Dfa *disguised_dfa(const Dfa *dfa, Random *random);
 

@@ -22,7 +22,8 @@ static const Entrant entrants[] = {
 #define EACH_ENTRANT(each)                                                                                   \
     for (const Entrant *each = entrants; each < entrants + G_N_ELEMENTS(entrants); each++)
 
-static const char *const strategies[] = {"first", "random", "long:length=40"};
+static const char *const strategies[] = {"first",    "random",   "long:length=40",
+                                         "positive", "negative", "stingy"};
 
 static Teacher *teacher_of(const Dfa *dfa, const char *strategy, const char *seed) {
     g_autoptr(Target) target = dfa_target(dfa);
@@ -51,28 +52,18 @@ static void check_under_every_strategy(const Dfa *dfa, void *context G_GNUC_UNUS
 }
 
 Test(automata, every_binary_dfa_of_up_to_three_states) {
+    size_t for_words = 0;
+    for (const Strategy *const *strategy = strategy_table; *strategy; strategy++)
+        for_words += (*strategy)->for_words;
+    cr_assert_eq(for_words, G_N_ELEMENTS(strategies));
     cr_assert_eq(each_binary_dfa(3, check_under_every_strategy, NULL), 5898);
-}
-
-/* Uniform tables are easy, so most get loops, resets or chains, and few accepting states. */
-static Dfa *varied_dfa(Random *random, uint32_t most_states) {
-    Dfa *dfa = random_dfa(random, 1 + random_below(random, most_states), 1 + random_below(random, 5));
-    uint32_t habit = random_below(random, 4), rarity = 1 + random_below(random, 2) * random_below(random, 8);
-    for (uint32_t i = 0; i < dfa->states * dfa->k; i++) {
-        uint32_t usual[] = {dfa->delta[i], i / dfa->k, dfa->start, (i / dfa->k + 1) % dfa->states};
-        if (random_below(random, 4) > 0)
-            dfa->delta[i] = usual[habit];
-    }
-    for (uint32_t state = 0; state < dfa->states; state++)
-        dfa->accepts[state] &= random_below(random, rarity) == 0;
-    return dfa;
 }
 
 Test(automata, thousands_of_random_dfas) {
     Random random;
     random_init(&random, "random", "test", 0);
     for (size_t round = 0; round < 3000; round++) {
-        g_autoptr(Dfa) dfa = varied_dfa(&random, round % 10 ? 16 : 48);
+        g_autoptr(Dfa) dfa = varied_dfa(&random, round % 11 ? 16 : 48);
         check_all_learn(dfa, strategies[round % G_N_ELEMENTS(strategies)]);
     }
 }
@@ -168,7 +159,7 @@ Test(automata, a_liar_gets_a_clear_failure_or_a_result_that_fits_all_it_said) {
             g_autoptr(Teacher) teacher =
                 teacher_of(dfa, strategies[round % G_N_ELEMENTS(strategies)], "lies");
             LocalOracle local = local_oracle(teacher);
-            local.budget.queries[QUERY_MQ] = 3000;
+            local.budget.queries[QUERY_MQ] = 1000;
             Liar liar = liar_over(&local.oracle, &random, 2 + round % 50);
             g_auto(Witness) witness = witness_over(&liar.oracle);
             g_auto(Concept) learned = {0};
