@@ -1,195 +1,98 @@
-/*
- * Learns a read-once formula from relevant possibility queries by inserting literals into a tree, a wave at a
- * time. Invariant: two literals of the tree meet at an AND exactly when they share a minterm of the target.
- */
-#include "client/learners/frugal_rp/parties.h"
+/* Learns a read-once formula from relevant possibility queries, by inserting literals a wave at a time. */
+#include "client/learners/frugal_rp/phases.h"
 #include "client/learners/learner.h"
 
-/* A wave's views may hold this many nodes between them. */
+#include <string.h>
+
+/* A wave's views may hold about this many nodes between them, which bounds the memory. */
 enum { WAVE_NODES = 1 << 23 };
 
-/* How much is asked before the answers that might have spared it are in. */
-typedef struct Pace {
-    double growth;   /* a wave, as a share of the literals already in the tree */
-    double boldness; /* see question_for() */
-    double crowding; /* a wave shrinks once a literal costs more queries than this */
-} Pace;
+static const Pace fewest_queries = {.growth = 0.25, .crowding = 16, .boldness = 0.25, .leads = 1};
+static const Pace few_round_trips = {.growth = 2, .crowding = 64, .boldness = 1, .leads = 16};
 
-static const Pace FEW_QUERIES = {0.25, 0.25, 16}, FEW_ROUND_TRIPS = {3, 1, 256};
-
-typedef ARRAY(Newcomer *) Newcomers;
-
-typedef struct Insertion {
-    Tree tree;
-    Parties parties;
-    Pace pace;
-    uint32_t seen, present; /* variables */
-    Newcomers pending;
-} Insertion;
-
-/* While nearly all variables occur, the last sign that is left is presumed; any yes will confirm it. */
-static bool find_signs(Insertion *run, Newcomer *wave, size_t count, bool monotone, Error *error) {
-    Parties *parties = &run->parties;
-    bool presumes = run->present >= 2 && (run->seen - run->present + 1) * 8 <= run->seen;
-    for (int asked = 0, signs = monotone ? 1 : 2; asked < signs; asked++) {
-        sets_reset(&parties->batch);
-        for (size_t i = 0; i < count; i++) {
-            if (wave[i].state == PRESENT)
-                continue;
-            wave[i].literal = literal_of(literal_variable(wave[i].literal), asked == 0);
-            wave[i].state = PRESUMED;
-            sets_add(&parties->batch, (LiteralSet){&wave[i].literal, 1});
-        }
-        if (presumes && asked + 1 == signs)
-            break;
-        if (!oracle_rp(parties->oracle, &parties->batch, &parties->answer, error))
-            return false;
-        for (size_t i = 0, label = 0; i < count; i++)
-            if (wave[i].state != PRESENT)
-                wave[i].state = parties->answer.labels.items[label++] ? PRESENT : ABSENT;
-    }
-    return true;
-}
-
-static bool ask_one(Parties *parties, LiteralSet set, bool *label, Error *error) {
-    sets_reset(&parties->batch);
-    sets_add(&parties->batch, set);
-    if (!oracle_rp(parties->oracle, &parties->batch, &parties->answer, error))
-        return false;
-    *label = parties->answer.labels.items[0];
-    return true;
-}
-
-static void insert(Insertion *run, Newcomer *newcomer, const uint32_t *covered, size_t count, bool decider) {
-    uint32_t leaf = tree_add_literals(&run->tree, &newcomer->literal, 1, false);
-    if (run->present++ == 0)
-        run->tree.root = leaf;
-    else
-        tree_attach(&run->tree, covered, count, leaf, decider);
-    newcomer->state = INSERTED;
-}
-
-static void insert_at_place(Insertion *run, Newcomer *newcomer) {
-    const Place *place = &newcomer->place;
-    bool decider = tree_at(&run->tree, place->host)->decider;
-    if (place->odd.count == 0)
-        insert(run, newcomer, &place->host, 1, decider);
-    else
-        insert(run, newcomer, place->odd.items, place->odd.count, !decider);
-}
-
-/* The first two literals need no search. */
-static bool plant(Insertion *run, Newcomer *wave, size_t count, Error *error) {
-    for (size_t i = 0; i < count && run->present < 2; i++) {
-        if (wave[i].state != PRESENT)
-            continue;
-        uint32_t root = run->tree.root;
-        bool adjacent = false;
-        if (run->present == 1 &&
-            !ask_one(&run->parties,
-                     (LiteralSet){(Literal[]){tree_at(&run->tree, root)->literal, wave[i].literal}, 2},
-                     &adjacent, error))
-            return false;
-        insert(run, &wave[i], &root, 1, !adjacent);
-    }
-    return true;
-}
-
-/* Places the whole wave in the tree as it stands, and lists the literals that occur. */
-static bool search_together(Insertion *run, Newcomer *wave, size_t count, Error *error) {
-    for (int presumed = 0; presumed < 2; presumed++) {
-        run->pending.count = 0;
-        for (size_t i = 0; i < count; i++)
-            if (wave[i].state == (presumed ? PRESUMED : PRESENT))
-                array_push(&run->pending, &wave[i]);
-        if (run->pending.count > 0)
-            parties_start(&run->parties, run->pending.items, run->pending.count);
-    }
-    if (!parties_run(&run->parties, error))
-        return false;
-    /* Those that cover something go first: at one host they seldom need to be compared with each other. */
-    run->pending.count = 0;
-    for (int is_child = 0; is_child < 2; is_child++)
-        for (size_t i = 0; i < count; i++)
-            if (wave[i].state == PRESENT && (wave[i].place.odd.count == 0) == is_child)
-                array_push(&run->pending, &wave[i]);
-    return true;
-}
-
-/*
- * Inserts each literal whose place the insertions before it have left clear. The others search what has grown
- * round their places, one a host at a time, since a second would only have to search again.
- */
-static bool settle(Insertion *run, Error *error) {
-    while (run->pending.count > 0) {
-        g_autofree uint64_t *busy = g_new0(uint64_t, bits_blocks(tree_size(&run->tree)));
-        size_t kept = 0;
-        for (size_t i = 0; i < run->pending.count; i++) {
-            Newcomer *newcomer = run->pending.items[i];
-            uint32_t host = newcomer->place.host;
-            bool clear = newcomer->place.age == tree_size(&run->tree) ||
-                         (!bit_get(busy, host) && !parties_start(&run->parties, &newcomer, 1));
-            if (clear) {
-                insert_at_place(run, newcomer);
-            } else {
-                bit_put(busy, host, true);
-                run->pending.items[kept++] = newcomer;
-            }
-        }
-        run->pending.count = kept;
-        if (!parties_run(&run->parties, error))
-            return false;
-    }
-    return true;
-}
-
-static bool insert_wave(Insertion *run, const uint32_t *variables, size_t count, Error *error) {
+static bool insert_wave(Learning *learning, const uint32_t *variables, size_t count, Error *error) {
     g_autofree Newcomer *wave = g_new(Newcomer, count);
     for (size_t i = 0; i < count; i++)
         wave[i] = (Newcomer){.literal = literal_of(variables[i], true), .state = PRESUMED};
-    run->parties.queries = run->parties.viewed = 0;
-    bool ok = find_signs(run, wave, count, run->parties.oracle->class->monotone, error) &&
-              plant(run, wave, count, error) && search_together(run, wave, count, error) &&
-              settle(run, error);
-    for (size_t i = 0; i < count; i++)
+    learning->parties.queries = learning->parties.viewed = 0;
+    bool inserted = find_signs(learning, wave, count, error) &&
+                    search_together(learning, wave, count, error) && settle(learning, error);
+    for (size_t i = 0; i < count; i++) {
         array_free(&wave[i].place.odd);
-    run->seen += (uint32_t)count;
-    return ok;
+        array_free(&wave[i].place.facts);
+        array_free(&wave[i].acquaintances);
+    }
+    learning->seen += (uint32_t)count;
+    return inserted;
 }
 
 /*
  * Two literals of one wave cannot help each other's search, which under a wide OR may double its cost. There
  * a single literal fills a batch anyway, so waves shrink as literals get dear.
  */
-static size_t next_wave_size(const Insertion *run, size_t last) {
-    double size = run->seen * run->pace.growth;
-    double cost = (double)run->parties.queries / (double)last;
-    if (cost > run->pace.crowding)
-        size *= run->pace.crowding / cost;
-    size = MIN(size, WAVE_NODES * (double)last / (double)(run->parties.viewed + 1));
+static size_t next_wave_size(const Learning *learning, size_t last) {
+    double size = learning->seen * learning->pace->growth;
+    double cost = (double)learning->parties.queries / (double)last;
+    if (cost > learning->pace->crowding)
+        size *= learning->pace->crowding / cost;
+    size = MIN(size, WAVE_NODES * (double)last / (double)(learning->parties.viewed + 1));
     return MAX((size_t)size, 1);
 }
 
-static bool frugal_rp(Oracle *oracle, const LearnerOptions *options, Concept *result, Error *error) {
-    Insertion run = {.tree = TREE_EMPTY, .pace = options->favour_round_trips ? FEW_ROUND_TRIPS : FEW_QUERIES};
-    run.parties = (Parties){.oracle = oracle, .tree = &run.tree, .boldness = run.pace.boldness};
-    uint32_t n = oracle->domain.n;
+/* The order is shuffled, so that no numbering of the variables is much worse than another. */
+static bool insert_all(Learning *learning, uint32_t n, Error *error) {
     Random random;
     random_init(&random, "frugal-rp", "order", 0);
     g_autofree uint32_t *variables = random_permutation(&random, n);
-    bool ok = true, constant = false;
-    for (size_t size = 2; ok && run.seen < n; size = next_wave_size(&run, size)) {
-        size = MIN(size, n - run.seen);
-        ok = insert_wave(&run, variables + run.seen, size, error);
+    for (size_t size = 2; learning->seen < n; size = next_wave_size(learning, size)) {
+        size = MIN(size, n - learning->seen);
+        if (!insert_wave(learning, variables + learning->seen, size, error))
+            return false;
     }
-    if (ok && run.present == 0)
-        ok = ask_one(&run.parties, (LiteralSet){0}, &constant, error);
-    if (ok)
-        *result = formula_concept(tree_formula(&run.tree, n, constant));
-    parties_clear(&run.parties);
-    array_free(&run.pending);
-    tree_free(&run.tree);
-    return ok;
+    return true;
+}
+
+static bool agrees_with_introductions(const Learning *learning, const Formula *formula) {
+    size_t count = learning->adjacent.count;
+    if (count == 0)
+        return true;
+    g_autofree uint8_t *labels = g_malloc(count);
+    void *evaluator = formula_representation.evaluator_new(formula);
+    formula_representation.possible(evaluator, &learning->introduced, labels);
+    formula_representation.evaluator_free(evaluator);
+    return memcmp(labels, learning->adjacent.items, count) == 0;
+}
+
+static bool conclude(Learning *learning, uint32_t n, Concept *result, Error *error) {
+    Parties *parties = &learning->parties;
+    bool constant = false;
+    if (learning->inserted == 0) {
+        /* The empty set is a minterm of 1, and 0 has none. */
+        sets_end(&parties->batch);
+        if (!parties_ask(parties, error))
+            return false;
+        constant = parties->answer.labels.items[0];
+    }
+    g_autoptr(Formula) formula = tree_formula(&learning->tree, n, constant);
+    if (!agrees_with_introductions(learning, formula))
+        return no_formula_fits(error);
+    *result = formula_concept(g_steal_pointer(&formula));
+    return true;
+}
+
+static bool frugal_rp(Oracle *oracle, const LearnerOptions *options, Concept *result, Error *error) {
+    const Pace *pace = options->favour_round_trips ? &few_round_trips : &fewest_queries;
+    Learning learning = {.pace = pace, .tree = TREE_EMPTY};
+    learning.parties = (Parties){
+        .oracle = oracle, .tree = &learning.tree, .prior = prior_at_first(), .boldness = pace->boldness};
+    uint32_t n = oracle->domain.n;
+    bool learned = insert_all(&learning, n, error) && conclude(&learning, n, result, error);
+    parties_clear(&learning.parties);
+    array_free(&learning.pending);
+    sets_free(&learning.introduced);
+    array_free(&learning.adjacent);
+    tree_free(&learning.tree);
+    return learned;
 }
 
 const Learner learner_frugal_rp = {

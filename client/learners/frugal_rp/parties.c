@@ -3,9 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A presumed literal is asked alone after this many queries with no yes to show that it occurs. */
-enum { PATIENCE = 4 };
-
 /* Counted by reference: the parties that search one clique share it. */
 typedef struct Inquiry {
     View view;
@@ -15,7 +12,7 @@ typedef struct Inquiry {
 typedef struct Party {
     ARRAY(Newcomer *) members;
     Inquiry *inquiry;
-    uint32_t noes;
+    uint32_t noes; /* that its members have had, which matters only while they are presumed */
     /* A clique's leaves before `low` are neighbours, and those up to `middle` are asked next. */
     uint32_t low, middle;
     uint32_t high; /* one of the leaves before this is a stranger; 0 until that is known */
@@ -41,25 +38,33 @@ void parties_clear(Parties *parties) {
     answer_free(&parties->answer);
 }
 
+bool parties_ask(Parties *parties, Error *error) {
+    parties->queries += sets_count(&parties->batch);
+    bool answered = oracle_rp(parties->oracle, &parties->batch, &parties->answer, error);
+    sets_reset(&parties->batch);
+    return answered;
+}
+
 static bool is_presumed(const Party *party) {
     return party->members.items[0]->state == PRESUMED;
 }
 
-static bool checks_presence(const Party *party) {
+/* A presumed literal is asked alone if it would otherwise end, or go on too long, without a yes. */
+static bool checks_presence(const Parties *parties, const Party *party) {
     const Question *question = &party->inquiry->question;
     size_t coming = question->is_clique ? 1 : question->leaves.count;
-    return is_presumed(party) && (coming == 0 || party->noes + coming > PATIENCE);
+    return is_presumed(party) && (coming == 0 || party->noes + coming > parties->patience);
 }
 
 /* For each member. */
-static size_t queries_of(const Party *party) {
+static size_t queries_of(const Parties *parties, const Party *party) {
     const Question *question = &party->inquiry->question;
-    return checks_presence(party) || question->is_clique ? 1 : question->leaves.count;
+    return checks_presence(parties, party) || question->is_clique ? 1 : question->leaves.count;
 }
 
 /* Takes the party, and queues it or gives its members their place. */
 static void go_on(Parties *parties, Party *party) {
-    if (queries_of(party) > 0) {
+    if (queries_of(parties, party) > 0) {
         array_push(&parties->waiting, *party);
         return;
     }
@@ -75,30 +80,39 @@ static bool inquire(Parties *parties, Party *party, View view) {
     parties->viewed += view.nodes.count;
     if (!view_narrow(&party->inquiry->view))
         return false;
-    party->inquiry->question = question_for(&party->inquiry->view, parties->boldness);
+    party->inquiry->question = question_for(&party->inquiry->view, &parties->prior, parties->boldness);
     party->low = party->high = 0;
     party->middle = (uint32_t)party->inquiry->question.leaves.count;
     return true;
 }
 
-bool parties_start(Parties *parties, Newcomer *const *members, size_t count) {
+void parties_start(Parties *parties, Newcomer *const *members, size_t count) {
     Party party = {0};
     for (size_t i = 0; i < count; i++)
         array_push(&party.members, members[i]);
-    if (!inquire(parties, &party, view_around(parties->tree, &members[0]->place))) {
+    if (inquire(parties, &party, view_around(parties->tree, &members[0]->place))) {
+        go_on(parties, &party);
+    } else {
         party_free(&party);
         parties->contradicted = true;
-        return true;
     }
-    bool asks = queries_of(&party) > 0;
-    go_on(parties, &party);
-    return asks;
 }
 
-static void add_queries(const Party *party, Literal newcomer, LiteralSets *batch) {
+bool parties_place_unasked(Parties *parties, Newcomer *newcomer) {
+    Party party = {0};
+    bool is_clear = inquire(parties, &party, view_around(parties->tree, &newcomer->place)) &&
+                    party.inquiry->question.leaves.count == 0;
+    if (is_clear)
+        view_place(&party.inquiry->view, parties->tree, &newcomer->place);
+    party_free(&party);
+    return is_clear;
+}
+
+static void add_queries(Parties *parties, const Party *party, Literal newcomer) {
+    LiteralSets *batch = &parties->batch;
     const Question *question = &party->inquiry->question;
     const ViewNode *nodes = party->inquiry->view.nodes.items;
-    if (checks_presence(party)) {
+    if (checks_presence(parties, party)) {
         sets_add(batch, (LiteralSet){&newcomer, 1});
         return;
     }
@@ -126,15 +140,15 @@ static View view_with_answers(const Party *party, const uint8_t *labels) {
     size_t answered = question->is_clique ? MAX(party->low, party->high) : question->leaves.count;
     for (size_t i = 0; i < answered; i++) {
         bool adjacent = question->is_clique ? i < party->low : labels[i];
-        view.nodes.items[question->leaves.items[i].index].flags = adjacent ? HAS_NEIGHBOUR : HAS_STRANGER;
+        view.nodes.items[question->leaves.items[i].index].flags = flag_for(adjacent);
     }
     return view;
 }
 
 /* Takes a party whose members all got these labels. */
 static bool hear(Parties *parties, Party *party, const uint8_t *labels) {
-    size_t count = queries_of(party);
-    bool checked = checks_presence(party), any_yes = memchr(labels, 1, count);
+    size_t count = queries_of(parties, party);
+    bool checked = checks_presence(parties, party), any_yes = memchr(labels, 1, count);
     party->noes += (uint32_t)count;
     for (size_t i = 0; (any_yes || checked) && i < party->members.count; i++)
         party->members.items[i]->state = any_yes ? PRESENT : ABSENT;
@@ -166,7 +180,7 @@ static int by_labels(const void *one, const void *other) {
 
 /* Members that were answered alike go on together. */
 static bool divide(Parties *parties, const Party *party, const uint8_t *labels) {
-    size_t size = party->members.count, count = queries_of(party);
+    size_t size = party->members.count, count = queries_of(parties, party);
     g_autofree Row *rows = g_new(Row, size);
     for (size_t i = 0; i < size; i++)
         rows[i] = (Row){party->members.items[i], labels + i * count, count};
@@ -189,14 +203,12 @@ static bool run_round(Parties *parties, Error *error) {
     size_t count = parties->waiting.count;
     g_autofree Party *asking = parties->waiting.items;
     memset(&parties->waiting, 0, sizeof parties->waiting);
-    sets_reset(&parties->batch);
     for (const Party *party = asking; party < asking + count; party++)
         for (size_t i = 0; i < party->members.count; i++)
-            add_queries(party, party->members.items[i]->literal, &parties->batch);
-    parties->queries += sets_count(&parties->batch);
-    bool ok = oracle_rp(parties->oracle, &parties->batch, &parties->answer, error);
+            add_queries(parties, party, party->members.items[i]->literal);
+    bool ok = parties_ask(parties, error);
     for (size_t i = 0, first = 0; i < count; i++) {
-        size_t asked = asking[i].members.count * queries_of(&asking[i]);
+        size_t asked = asking[i].members.count * queries_of(parties, &asking[i]);
         if (ok && !divide(parties, &asking[i], parties->answer.labels.items + first))
             parties->contradicted = true;
         first += asked;
@@ -209,8 +221,11 @@ bool parties_run(Parties *parties, Error *error) {
     while (parties->waiting.count > 0 && !parties->contradicted)
         if (!run_round(parties, error))
             return false;
-    return !parties->contradicted ||
-           error_set(error, ERROR_NOT_LEARNED,
+    return !parties->contradicted || no_formula_fits(error);
+}
+
+bool no_formula_fits(Error *error) {
+    return error_set(error, ERROR_NOT_LEARNED,
                      "the answers fit no read-once formula: the target is outside the class, or the teacher "
                      "contradicts itself");
 }

@@ -9,16 +9,20 @@
 
 typedef struct Newcomer {
     Literal literal;
+    /* A presumed literal has not been asked alone. Any yes shows that it is present. */
     enum { PRESUMED, PRESENT, ABSENT, INSERTED } state;
     Place place;
+    ARRAY(struct Acquaintance) acquaintances; /* other newcomers that it has been asked with */
 } Newcomer;
 
 typedef struct Parties {
     Oracle *oracle;
     const Tree *tree;
+    Prior prior;
     double boldness;   /* see question_for() */
-    uint64_t queries;  /* asked so far */
-    uint64_t viewed;   /* nodes in all the views so far */
+    uint32_t patience; /* the noes that a presumed literal may get before it is asked alone */
+    uint64_t queries;  /* asked in this wave */
+    uint64_t viewed;   /* nodes in all this wave's views */
     bool contradicted; /* some newcomer has no possible host */
     ARRAY(struct Party) waiting;
     LiteralSets batch;
@@ -27,11 +31,17 @@ typedef struct Parties {
 
 void parties_clear(Parties *parties);
 
-/*
- * Starts on some newcomers that have the same state and place. If that place still needs no question, it is
- * brought up to date at once and the result is false.
- */
-bool parties_start(Parties *parties, Newcomer *const *members, size_t count);
+/* Asks `batch`, empties it, and leaves the labels in `answer`. */
+bool parties_ask(Parties *parties, Error *error);
 
-/* Leaves each newcomer ABSENT, or PRESENT with its place in the tree as it was at the start. */
+/* Starts on some newcomers that have the same state and place. The tree must not change until they are done.
+ */
+void parties_start(Parties *parties, Newcomer *const *members, size_t count);
+/* Leaves each newcomer ABSENT, or PRESENT with its place up to date. */
 bool parties_run(Parties *parties, Error *error);
+
+/* Brings a present newcomer's place up to date if that takes no query, and tells whether it did. */
+bool parties_place_unasked(Parties *parties, Newcomer *newcomer);
+
+/* Sets ERROR_NOT_LEARNED, and returns false. */
+bool no_formula_fits(Error *error);

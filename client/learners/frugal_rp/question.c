@@ -1,159 +1,186 @@
 /*
- * Each possible host has a weight, and gives each leaf a chance of being a neighbour. Only the query count
- * depends on the figures; exactness needs no more than that whatever is possible has a weight above 0.
+ * Each possible host has a weight, and shares it out between the two answers that a leaf may give. Only the
+ * query count depends on the figures. Exactness needs no more than that an answer has a mass above 0 exactly
+ * when some host allows it, so they are whole numbers.
  */
 #include "client/learners/frugal_rp/question.h"
 
 #include <stdlib.h>
 
-enum { GATE_WEIGHT = 1, LEAF_WEIGHT_UNDER_OR = 2, LEAF_WEIGHT_UNDER_AND = 1 };
-
-/* Below this chance of a yes, one leaf a round would make a long wait. */
-static const double RARE = 1.0 / 16;
+/* One chance in so many. */
+enum {
+    FAIR_ODDS = 3,  /* above this, a leaf alone tells more than a clique that it would dominate */
+    LONG_ODDS = 16, /* below this, one leaf a round would make a long wait for a yes */
+};
 
 typedef struct Belief {
-    uint32_t weight; /* of the hosts in its subtree */
-    uint32_t fan_in, odd, even;
-    float mass[2]; /* of the hosts outside its subtree by which it holds strangers [0], or neighbours [1] */
-    float gain;    /* of the best set of leaves below it */
-    uint32_t best; /* the child of most gain */
+    uint32_t own, total; /* its weight as a host, and that of its whole subtree */
+    uint32_t odd, even;  /* children */
+    uint32_t cover;      /* the part of `own` by which a child without flags is odd */
+    uint32_t mass[2];    /* of the hosts that make all its leaves strangers [0], or neighbours [1] */
+    uint32_t best;       /* the child of most gain */
+    uint32_t counted;    /* the part of its mass that leaves outside it have accounted for */
+    uint64_t gain;       /* the mass by which some leaf of its best set gives the answer that is sought */
 } Belief;
 
-static uint32_t leaf_weight(const ViewNode *leaf, const ViewNode *gate) {
-    if (!leaf->is_host || leaf->flags == (HAS_BOTH ^ odd_flag(gate)))
-        return 0;
-    return gate->is_or ? LEAF_WEIGHT_UNDER_OR : LEAF_WEIGHT_UNDER_AND;
-}
-
-static void weigh_hosts(const View *view, Belief *beliefs) {
-    const ViewNode *nodes = view->nodes.items;
-    for (size_t i = view->nodes.count; i-- > 1;) {
-        const ViewNode *gate = &nodes[nodes[i].parent];
-        Belief *above = &beliefs[nodes[i].parent];
-        beliefs[i].weight += nodes[i].is_gate ? GATE_WEIGHT : leaf_weight(&nodes[i], gate);
-        above->weight += beliefs[i].weight;
-        above->fan_in++;
-        above->odd += nodes[i].flags == odd_flag(gate);
-        above->even += nodes[i].flags == (HAS_BOTH ^ odd_flag(gate));
-    }
-    beliefs[0].weight += GATE_WEIGHT;
-}
-
-/* A host inside a sibling makes a child even. The gate itself as host makes it odd by the rule of succession.
+/*
+ * A literal that covers several children covers each with one unknown chance, so Laplace's rule of succession
+ * gives the likelihood of the flags so far, and of the next. With two odd children the gate is the only host,
+ * and its weight no longer matters.
  */
+static void weigh_gate(Belief *gate, const uint32_t *weights) {
+    uint32_t several = weights[LANDS_OVER_SEVERAL] / (gate->even + 1) / (gate->odd ? gate->even + 2 : 1) + 1;
+    gate->cover = MAX(several * (gate->odd + 1) / (gate->odd + gate->even + 2), 1);
+    gate->own = several + (gate->odd ? 1 : weights[LANDS_ALONE]);
+}
+
+static void weigh_hosts(const View *view, const Prior *prior, Belief *beliefs) {
+    const ViewNode *nodes = view->nodes.items;
+    for (size_t i = view->nodes.count; i-- > 0;) {
+        Belief *belief = &beliefs[i];
+        belief->even += nodes[i].dropped;
+        if (nodes[i].is_gate)
+            weigh_gate(belief, prior->weights[nodes[i].kind]);
+        else if (nodes[i].is_site)
+            belief->own = prior->weights[nodes[i].kind][LANDS_ALONE];
+        belief->total += belief->own;
+        if (i == 0)
+            return;
+        Belief *above = &beliefs[nodes[i].parent];
+        above->total += belief->total;
+        above->odd += nodes[i].flags == odd_flag(&nodes[nodes[i].parent]);
+        above->even += nodes[i].flags == even_flag(&nodes[nodes[i].parent]);
+    }
+}
+
+/* A host inside a sibling makes a child even. A leaf that is covered alone is odd. */
 static void spread_masses(const View *view, Belief *beliefs) {
     const ViewNode *nodes = view->nodes.items;
     for (size_t i = 1; i < view->nodes.count; i++) {
         const ViewNode *gate = &nodes[nodes[i].parent];
         const Belief *above = &beliefs[nodes[i].parent];
         Belief *belief = &beliefs[i];
-        float odd = nodes[i].flags
-                        ? (float)(nodes[i].flags == odd_flag(gate))
-                        : (float)(above->odd + 1) / (float)(above->odd + above->even + above->fan_in);
-        uint32_t siblings = above->weight - GATE_WEIGHT - belief->weight;
-        belief->mass[gate->is_or] =
-            above->mass[gate->is_or] + GATE_WEIGHT * odd + (float)(nodes[i].is_gate ? 0 : belief->weight);
-        belief->mass[!gate->is_or] = above->mass[!gate->is_or] + GATE_WEIGHT * (1 - odd) + (float)siblings;
+        uint32_t odd = !nodes[i].flags ? above->cover : nodes[i].flags == odd_flag(gate) ? above->own : 0;
+        belief->mass[is_or(gate)] = above->mass[is_or(gate)] + odd + (nodes[i].is_gate ? 0 : belief->own);
+        belief->mass[!is_or(gate)] = above->mass[!is_or(gate)] + above->total - belief->total - odd;
     }
 }
 
-static bool is_open(const ViewNode *node, const Belief *belief) {
-    return !node->is_gate && belief->mass[0] > 0 && belief->mass[1] > 0;
+/* How unsure the hosts are of a node's answer. A leaf is open while this is above 0. */
+static uint32_t doubt(const ViewNode *node, const Belief *belief) {
+    return node->is_gate ? 0 : MIN(belief->mass[0], belief->mass[1]);
+}
+
+/* The mass of this answer, if the leaf is open and no more likely than not to give it; otherwise 0. */
+static uint32_t outside_chance(const ViewNode *node, const Belief *belief, bool answer) {
+    return doubt(node, belief) == belief->mass[answer] ? belief->mass[answer] : 0;
+}
+
+/* What an odd answer from this child has in common with one from a sibling. */
+static uint32_t shared_mass(const ViewNode *child, const Belief *gate, bool answer) {
+    /* Until a gate is known to be the host, that it covers one more child counts as a single event. */
+    return gate->mass[answer] + (!child->flags && gate->odd < 2 ? gate->cover : 0);
+}
+
+/* A set takes all the children of a gate under which `answer` is odd, and the best child of any other. */
+static void add_up_gains(const View *view, Belief *beliefs, bool answer) {
+    const ViewNode *nodes = view->nodes.items;
+    for (size_t i = 0; i < view->nodes.count; i++) {
+        beliefs[i].gain = outside_chance(&nodes[i], &beliefs[i], answer);
+        beliefs[i].best = 0;
+    }
+    for (uint32_t i = (uint32_t)view->nodes.count; i-- > 1;) {
+        Belief *above = &beliefs[nodes[i].parent];
+        uint64_t gain = beliefs[i].gain;
+        if (gain == 0)
+            continue;
+        if (above->best && is_or(&nodes[nodes[i].parent]) == answer)
+            above->gain += gain - shared_mass(&nodes[i], above, answer);
+        else
+            above->gain = MAX(above->gain, gain);
+        if (!above->best || gain > beliefs[above->best].gain)
+            above->best = i;
+    }
 }
 
 /*
- * Of the open leaves that are less likely than not to give `answer`, finds the set most likely to give it
- * once: a clique for a no, and leaves that are all strangers to each other for a yes. Returns that chance,
- * roughly.
+ * Of the open leaves that lean away from `answer`, lists the set most likely to give it at least once: a
+ * clique for a no, and strangers to each other for a yes. A mass that leaves have in common goes to one of
+ * them, so their shares add up to the mass of that event, which is returned.
  */
-static double gather(const View *view, Belief *beliefs, bool answer, Question *question) {
+static uint64_t gather(const View *view, Belief *beliefs, bool answer, Question *question) {
     const ViewNode *nodes = view->nodes.items;
-    float total = (float)beliefs[0].weight;
-    for (size_t i = 0; i < view->nodes.count; i++) {
-        float chance = beliefs[i].mass[answer] / total;
-        beliefs[i].gain = is_open(&nodes[i], &beliefs[i]) && chance <= 0.5F ? chance : 0;
-    }
-    for (size_t i = view->nodes.count; i-- > 1;) {
-        Belief *above = &beliefs[nodes[i].parent];
-        if (nodes[nodes[i].parent].is_or == answer) {
-            above->gain += beliefs[i].gain;
-        } else if (beliefs[i].gain > above->gain) {
-            above->gain = beliefs[i].gain;
-            above->best = (uint32_t)i;
-        }
-    }
+    add_up_gains(view, beliefs, answer);
     question->leaves.count = 0;
     for (uint32_t i = 1; i < view->nodes.count; i++) {
         const Belief *above = &beliefs[nodes[i].parent];
-        if (above->gain == 0 || (nodes[nodes[i].parent].is_or != answer && above->best != i))
-            beliefs[i].gain = 0;
-        else if (!nodes[i].is_gate && beliefs[i].gain > 0)
-            array_push(&question->leaves, (Prospect){i, beliefs[i].gain});
+        Belief *belief = &beliefs[i];
+        belief->counted = above->best == i ? above->counted : shared_mass(&nodes[i], above, answer);
+        if (above->gain == 0 || (above->best != i && is_or(&nodes[nodes[i].parent]) != answer))
+            belief->gain = 0;
+        else if (!nodes[i].is_gate && belief->gain > 0)
+            array_push(&question->leaves, (Prospect){i, 1 + belief->mass[answer] - belief->counted});
     }
     return beliefs[0].gain;
 }
 
-static int by_falling_chance(const void *one, const void *other) {
+static int by_falling_share(const void *one, const void *other) {
     const Prospect *left = one, *right = other;
-    if (left->chance != right->chance)
-        return left->chance > right->chance ? -1 : 1;
+    if (left->share != right->share)
+        return left->share > right->share ? -1 : 1;
     return left->index < right->index ? -1 : 1;
 }
 
-/* The end of the run from `low`, of one leaf or more, whose chances add up nearest to the sum. */
-static uint32_t run_nearest(const Question *question, uint32_t low, uint32_t high, double sum) {
+/* The end of the run from `low`, of one leaf or more, whose shares add up nearest to `wanted`. */
+static uint32_t run_nearest(const Question *question, uint32_t low, uint32_t high, uint64_t wanted) {
     const Prospect *leaves = question->leaves.items;
+    uint64_t sum = 0;
     do
-        sum -= leaves[low++].chance;
-    while (low < high && leaves[low].chance / 2 < sum);
+        sum += leaves[low++].share;
+    while (low < high && sum + leaves[low].share / 2 < wanted);
     return low;
 }
 
-static void keep_likeliest(Question *question, double total, double wanted) {
-    if (total <= wanted)
+static void keep_likeliest(Question *question, uint64_t sum, uint64_t wanted) {
+    if (sum <= wanted)
         return;
-    qsort(question->leaves.items, question->leaves.count, sizeof(Prospect), by_falling_chance);
+    qsort(question->leaves.items, question->leaves.count, sizeof(Prospect), by_falling_share);
     question->leaves.count = run_nearest(question, 0, (uint32_t)question->leaves.count, wanted);
 }
 
 uint32_t question_middle(const Question *question, uint32_t low, uint32_t high) {
-    double total = 0;
+    uint64_t sum = 0;
     for (uint32_t i = low; i < high; i++)
-        total += question->leaves.items[i].chance;
-    return run_nearest(question, low, high - 1, total / 2);
+        sum += question->leaves.items[i].share;
+    return run_nearest(question, low, high - 1, sum / 2);
 }
 
-Question question_for(const View *view, double boldness) {
+Question question_for(const View *view, const Prior *prior, double boldness) {
     const ViewNode *nodes = view->nodes.items;
     g_autofree Belief *beliefs = g_new0(Belief, view->nodes.count);
-    weigh_hosts(view, beliefs);
+    weigh_hosts(view, prior, beliefs);
     spread_masses(view, beliefs);
 
+    Prospect fairest = {0};
+    for (uint32_t i = 1; i < view->nodes.count; i++)
+        if (doubt(&nodes[i], &beliefs[i]) > fairest.share)
+            fairest = (Prospect){i, doubt(&nodes[i], &beliefs[i])};
     Question question = {0};
-    Prospect long_shot = {0}; /* the likeliest yes among the leaves that lean to no */
-    bool all_needed = nodes[0].is_or;
-    for (uint32_t i = 1; i < view->nodes.count; i++) {
-        if (!is_open(&nodes[i], &beliefs[i]))
-            continue;
-        Prospect leaf = {i, beliefs[i].mass[1] / (float)beliefs[0].weight};
-        array_push(&question.leaves, leaf);
-        all_needed &= nodes[i].parent == 0;
-        if (beliefs[i].mass[1] <= beliefs[i].mass[0] && leaf.chance > long_shot.chance)
-            long_shot = leaf;
-    }
-    /* Any set of an OR's children may be covered, and no query can tell of two. */
-    if (all_needed || question.leaves.count <= 1)
+    if (fairest.share == 0)
         return question;
 
-    double clique = gather(view, beliefs, false, &question);
-    if (clique > long_shot.chance) {
-        question.is_clique = true;
-        keep_likeliest(&question, clique, 0.5);
-    } else if (long_shot.chance < RARE) {
-        keep_likeliest(&question, gather(view, beliefs, true, &question), boldness);
-    } else {
-        question.leaves.items[0] = long_shot;
-        question.leaves.count = 1;
+    uint32_t total = beliefs[0].total;
+    if (fairest.share <= total / FAIR_ODDS) {
+        uint64_t clique = gather(view, beliefs, false, &question);
+        question.is_clique = clique >= fairest.share;
+        if (question.is_clique)
+            keep_likeliest(&question, clique, total / 2);
+        else if (fairest.share < total / LONG_ODDS)
+            keep_likeliest(&question, gather(view, beliefs, true, &question), (uint64_t)(boldness * total));
+        else
+            question.leaves.count = 0;
     }
+    if (question.leaves.count == 0)
+        array_push(&question.leaves, fairest);
     return question;
 }

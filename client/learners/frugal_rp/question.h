@@ -3,10 +3,10 @@
 
 #include "client/learners/frugal_rp/view.h"
 
-/* A leaf of a view, and the chance of the answer that is being looked for. */
+/* A leaf of a view, and what it adds to the chance of the answer that is being looked for. */
 typedef struct Prospect {
     uint32_t index;
-    float chance;
+    uint32_t share;
 } Prospect;
 
 typedef struct Question {
@@ -17,7 +17,7 @@ typedef struct Question {
 } Question;
 
 /* The view must be narrowed. `boldness` is the chance of a yes that a batch of lone leaves may add up to. */
-Question question_for(const View *view, double boldness);
+Question question_for(const View *view, const Prior *prior, double boldness);
 
 /* Where to halve a clique's leaves from `low` up to `high`, of which there are two or more. */
 uint32_t question_middle(const Question *question, uint32_t low, uint32_t high);

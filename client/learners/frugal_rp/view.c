@@ -19,6 +19,16 @@ static bool has_new_child(const Tree *tree, uint32_t gate, uint32_t age) {
     return tree_at(tree, gate)->first_child >= age;
 }
 
+/* For each old node whether it is odd, and for each new one its flags. */
+static uint8_t *marks_of(const Tree *tree, const Place *place) {
+    uint8_t *marks = g_malloc0(tree_size(tree));
+    for (size_t i = 0; i < place->odd.count; i++)
+        marks[place->odd.items[i]] = true;
+    for (size_t i = 0; i < place->facts.count; i++)
+        marks[place->facts.items[i].leaf] = flag_for(place->facts.items[i].adjacent);
+    return marks;
+}
+
 /*
  * The old host, its parent and its children are the only old gates that a newer literal can have made a
  * difference to. The place tells the flags of everything old.
@@ -27,9 +37,7 @@ View view_around(const Tree *tree, const Place *place) {
     uint32_t age = place->age, host = age ? place->host : NO_NODE;
     uint32_t top = age ? aged_parent(tree, host, age) : NO_NODE;
     top = top == NO_NODE ? tree->root : top;
-    g_autofree uint64_t *odd = g_new0(uint64_t, bits_blocks(tree_size(tree)));
-    for (size_t i = 0; i < place->odd.count; i++)
-        bit_flip(odd, place->odd.items[i]);
+    g_autofree uint8_t *marks = marks_of(tree, place);
 
     View view = {.age = tree_size(tree)};
     ARRAY(Context) path = {0};
@@ -39,15 +47,15 @@ View view_around(const Tree *tree, const Place *place) {
         while (array_last(&path).node != node->parent)
             path.count--;
         Context above = array_last(&path);
-        bool adjacent = at == host ? !node->decider : above.adjacent != bit_get(odd, at);
+        bool adjacent = at == host ? !node->decider : above.adjacent != (at < age && marks[at]);
         bool shown = node->fan_in > 0 && (at >= age || at == top || at == host ||
                                           (above.shows_aged && has_new_child(tree, at, age)));
-        uint8_t flags = shown || at >= age ? 0 : adjacent ? HAS_NEIGHBOUR : HAS_STRANGER;
+        uint8_t flags = at >= age ? marks[at] : shown ? 0 : flag_for(adjacent);
         if (shown)
             array_push(&path, (Context){at, (uint32_t)view.nodes.count, adjacent,
                                         at == host || (at >= age && above.shows_aged)});
         array_push(&view.nodes,
-                   (ViewNode){at, above.index, node->literal, flags, shown, node->decider, true});
+                   (ViewNode){at, above.index, node->literal, 0, flags, prior_kind(tree, at), shown, true});
         at = shown ? node->first_child : tree_skip(tree, at, top);
     }
     array_free(&path);
@@ -99,11 +107,16 @@ bool view_narrow(View *view) {
         if (above->index == NO_NODE)
             continue;
         node.parent = above->index;
-        node.is_host &= above->odd == ((node.flags & odd_flag(&nodes[node.parent])) != 0);
-        node.is_gate &= node.is_host;
+        ViewNode *gate = &nodes[node.parent];
+        bool has_odd_sibling = above->odd > ((node.flags & odd_flag(gate)) != 0);
+        if (has_odd_sibling)
+            node.is_site = node.is_gate = false;
         if (node.is_gate)
             tallies[i].index = kept;
-        nodes[kept++] = node;
+        if (!node.is_gate && node.flags == even_flag(gate))
+            gate->dropped++;
+        else
+            nodes[kept++] = node;
     }
     view->nodes.items = g_renew(ViewNode, nodes, kept);
     view->nodes.count = view->nodes.capacity = kept;
@@ -112,10 +125,10 @@ bool view_narrow(View *view) {
 
 void view_place(const View *view, const Tree *tree, Place *place) {
     const ViewNode *nodes = view->nodes.items;
-    size_t children = 0;
+    size_t children = nodes[0].dropped;
     place->age = view->age;
     place->host = nodes[0].node;
-    place->odd.count = 0;
+    place->odd.count = place->facts.count = 0;
     for (size_t i = 1; i < view->nodes.count; i++) {
         children += nodes[i].parent == 0;
         if (nodes[i].parent == 0 && nodes[i].flags == odd_flag(&nodes[0]))
