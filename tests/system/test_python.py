@@ -11,7 +11,9 @@ import threading
 
 import pytest
 import querent
+from contests import SECRET_FILE, Contest, file_task
 from harness import ROOT, querentd, run
+from relays import relay
 
 ODD_B = {"start": 0, "accept": [1], "delta": [[0, 1], [1, 0]]}
 
@@ -97,7 +99,7 @@ def test_the_empty_word_is_a_counterexample_and_symbols_stay_whole(python):
 
 
 def test_a_batch_past_the_limit_is_split_and_keeps_what_was_paid_for(python):
-    most = python.limits["batch"]
+    most = python.request("hello")["limits"]["batch"]
     words = ["b", "ab", "bb"] * (most // 3 + 10)
     dfa = python.open("odd-b", budget={"mq": len(words) + most})
     assert dfa.mq_batch(words) == [1, 1, 0] * (len(words) // 3)
@@ -159,7 +161,6 @@ def test_a_lost_or_absent_server_is_an_exception(server, python):
 def test_a_late_reply_never_answers_the_next_request():
     def stall(listener):
         with listener.accept()[0] as peer:
-            peer.sendall(b'{"ok":true,"features":[],"limits":{}}\n')
             timed_out.wait()
             peer.sendall(b'{"ok":true,"targets":[]}\n')
 
@@ -207,6 +208,39 @@ def test_the_example_learns_with_a_ticket_over_a_unix_socket(serve, tmp_path):
         env={**settings, "PYTHONPATH": ROOT / "client/python"},
     )
     assert issuer.ok("result", ticket=ticket)["correct"]
+
+
+@pytest.fixture
+def contest(tmp_path):
+    with Contest(tmp_path / "cup") as made:
+        yield made.write(file_task()).serve()
+
+
+def test_a_run_survives_lost_replies_and_pays_once(contest):
+    lost = {1, 3, 4}
+
+    def loses_once(request):
+        return request.get("seq") in lost and not lost.remove(request["seq"])
+
+    with (
+        relay(contest.server.address, loses_once) as address,
+        querent.Client(address, token=contest.token("ada")) as client,
+    ):
+        task = client.open("f")
+        assert (task.mq("10000000"), task.mq("00000000")) == (1, 0)
+        assert task.mq_batch(["00000011", "10100000"]) == [1, 0]
+        verdict = task.submit(SECRET_FILE["formula"])
+    assert not lost and verdict.correct and (verdict.counts["mq"], verdict.counts["requests"]) == (4, 3)
+
+
+def test_a_restarted_program_repeats_for_free_until_it_differs(contest):
+    for asked, paid in [(["10000000", "00000000"], 2), (["10000000", "00000011", "00000000"], 4)]:
+        with querent.Client(contest.server.address, token=contest.token("ada")) as client:
+            task = client.open("f")
+            assert [task.mq(x) for x in asked] == [int("1" in x) for x in asked]
+            assert task.counts["mq"] == paid
+            task.close()
+            assert task.counts["mq"] == paid
 
 
 def test_the_version_is_the_programs():

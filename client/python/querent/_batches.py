@@ -21,20 +21,23 @@ Point = Union[Vector, Word]
 Part = tuple[str, int]
 """The members of one request, and how many queries they hold."""
 
+MOST_QUERIES = 1 << 16
+"""The protocol's limit on one request."""
+
 _PART_BYTES = 1 << 20
 _DIGITS = string.digits + string.ascii_letters + "-_"
 _BIT_CHARACTERS: dict[object, str] = {0: "0", 1: "1", "0": "0", "1": "1"}
 
 
-def _split(items: list[str], most: int) -> list[list[str]]:
-    if len(items) <= most and sum(map(len, items)) <= _PART_BYTES:
+def _split(items: list[str]) -> list[list[str]]:
+    if len(items) <= MOST_QUERIES and sum(map(len, items)) <= _PART_BYTES:
         return [items] if items else []
     ends = [0, *accumulate(map(len, items))]
     parts = []
     start = 0
     while start < len(items):
         fitting = bisect_right(ends, ends[start] + _PART_BYTES) - 1 - start
-        parts.append(items[start : start + max(1, min(fitting, most))])
+        parts.append(items[start : start + max(1, min(fitting, MOST_QUERIES))])
         start += len(parts[-1])
     return parts
 
@@ -60,7 +63,7 @@ def vector_text(x: Point, n: int, place: str) -> str:
     return text
 
 
-def vector_parts(xs: list[Point], n: int, most: int) -> list[Part]:
+def vector_parts(xs: list[Point], n: int) -> list[Part]:
     padding = "0" * (-n % 8)
     try:
         bits = padding.join(xs)  # type: ignore[arg-type]
@@ -72,7 +75,7 @@ def vector_parts(xs: list[Point], n: int, most: int) -> list[Part]:
     # Reversed, the batch is one number whose bytes, lowest first, are the packed form.
     size = (n + 7) // 8
     packed = int(bits[::-1] or "0", 2).to_bytes(size * len(xs), "little")
-    step = size * min(most, _PART_BYTES // size)
+    step = size * min(MOST_QUERIES, _PART_BYTES // size)
     pieces = (packed[start : start + step] for start in range(0, len(packed), step))
     return [(f'"packed":"{piece.hex()}"', len(piece) // size) for piece in pieces]
 
@@ -109,9 +112,9 @@ class WordPacker:
         packed = text.translate(self._spell).split(".")
         return packed if len(packed) == len(words) and not text.translate(self._erase) else None
 
-    def parts(self, words: list[Point], most: int) -> list[Part]:
+    def parts(self, words: list[Point]) -> list[Part]:
         packed = self._pack_strings(words) or [self.pack(word, "xs[{}]", i) for i, word in enumerate(words)]
-        return [(f'"packed":"{".".join(part)}."', len(part)) for part in _split(packed, most)]
+        return [(f'"packed":"{".".join(part)}."', len(part)) for part in _split(packed)]
 
 
 def literals_text(literals: Iterable[int], n: int, place: str) -> str:
@@ -124,6 +127,6 @@ def literals_text(literals: Iterable[int], n: int, place: str) -> str:
     return f"[{','.join(map(str, numbers))}]"
 
 
-def set_parts(sets: Iterable[Iterable[int]], n: int, most: int) -> list[Part]:
+def set_parts(sets: Iterable[Iterable[int]], n: int) -> list[Part]:
     texts = [literals_text(literals, n, f"sets[{i}]") for i, literals in enumerate(sets)]
-    return [(f'"sets":[{",".join(part)}]', len(part)) for part in _split(texts, most)]
+    return [(f'"sets":[{",".join(part)}]', len(part)) for part in _split(texts)]

@@ -46,16 +46,16 @@ class Client:
         self._timeout = timeout
         self._patience = patience
         self._run: Run | None = None
-        hello = self._connect()
-        self.features: list[str] = hello["features"]
-        self.limits: dict[str, int] = hello["limits"]
+        self._connect()
 
-    def _connect(self) -> Reply:
+    def _connect(self) -> None:
         self._connection = Connection(self._endpoint, self._timeout)
+        if not self._token:
+            return  # a server with tokens refuses a `hello` without one, but still honours a ticket
         try:
-            if self._token and not self._connection.is_private:
+            if not self._connection.is_private:
                 raise BadSetting(f"a token would travel unencrypted; write tls:{self._endpoint.address}")
-            return self.request("hello", token=self._token)
+            self.request("hello", token=self._token)
         except BaseException:
             self._connection.close()
             raise

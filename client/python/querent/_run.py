@@ -55,7 +55,6 @@ class Run:
         }
         """The queries of each kind so far, the requests that carried them, and the wrong predictions."""
         self._client = client
-        self._most = client.limits["batch"]
         self._words = _batches.WordPacker(self.alphabet)
         self._seq = 0
         self._recorded: int = opened.get("seq", 0)
@@ -69,15 +68,15 @@ class Run:
     def mq_batch(self, xs: Iterable[Point]) -> list[int]:
         """The label of each, in one round trip unless the batch is very large."""
         if self.alphabet:
-            return self._labels("mq", self._words.parts(list(xs), self._most))
-        return self._labels("mq", _batches.vector_parts(list(xs), self.n, self._most))
+            return self._labels("mq", self._words.parts(list(xs)))
+        return self._labels("mq", _batches.vector_parts(list(xs), self.n))
 
     def rp(self, literals: Iterable[int]) -> int:
         """1 if the literals (3 for x3, -3 for its negation) are part of a minterm."""
         return int(self._ask("rp", f'"literals":{_batches.literals_text(literals, self.n, "literals")}')["y"])
 
     def rp_batch(self, sets: Iterable[Iterable[int]]) -> list[int]:
-        return self._labels("rp", _batches.set_parts(sets, self.n, self._most))
+        return self._labels("rp", _batches.set_parts(sets, self.n))
 
     def eq(self, hypothesis: Hypothesis) -> Example | None:
         """A counterexample, or None if the hypothesis is equivalent to the target."""
@@ -97,13 +96,13 @@ class Run:
 
     def ci_batch(self, sets: Iterable[Iterable[int]], value: int) -> list[int]:
         wanted = _batches.bits_text([value], "value")
-        parts = _batches.set_parts(sets, self.n, self._most)
+        parts = _batches.set_parts(sets, self.n)
         return self._labels("ci", [(f'"value":{wanted},{members}', count) for members, count in parts])
 
     def ex(self, count: int = 1) -> list[Example]:
         """Random labelled examples from the run's distribution."""
         examples: list[Example] = []
-        most = self._most
+        most = _batches.MOST_QUERIES
         while len(examples) < count:
             part = min(count - len(examples), most)
             try:
