@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { CONTROL_PICTURES = 0x2400, SYMBOLS_SHOWN = 24 };
+enum { CONTROL_PICTURES = 0x2400, SYMBOLS_SHOWN = 24, MOST_LAYERED_EDGES = 100 };
 
 /* Graphviz draws the result as the text itself. An SVG file cannot hold a control character. */
 static void write_escaped(const char *name, DotAudience audience, GString *text) {
@@ -74,6 +74,9 @@ static size_t write_merged_edges(const Dfa *dfa, const Names *alphabet, GString 
                 edges++;
             }
         }
+    /* Layers take seconds for 200 edges of a tangled automaton, and minutes for 500. Springs do not. */
+    if (edges > MOST_LAYERED_EDGES)
+        g_string_append(text, "layout=neato;\noverlap=false;\nsep=\"+12\";\n");
     return edges;
 }
 

@@ -288,6 +288,8 @@ def test_svg(tmp_path):
     need("dot")
     written(tmp_path, "f.svg", AWKWARD + BEYOND_AALPY)
     assert drawn_texts((tmp_path / "f.svg").read_text()) >= {"s3", "<b>", "&amp;", "\u2401"}
+    querent("generate", "dfa/random:n=400", "--seed", 1, "--out", tmp_path / "tangled.svg")
+    assert drawn_texts((tmp_path / "tangled.svg").read_text()) >= {f"s{state}" for state in range(400)}
     done = querent("generate", "dfa/random:n=5000", "--seed", 1, "--out", tmp_path / "big.svg", status=2)
     assert "a drawing has at most" in done.stderr
 
