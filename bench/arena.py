@@ -6,7 +6,7 @@ A run is `frugal-mq` or `rp` on 4 or 8 variables. The time includes starting, me
 import tempfile
 from pathlib import Path
 
-from commands import sweeping, usage
+from commands import ROOT, of_querent, sweeping, usage
 from harness import table
 
 
@@ -18,6 +18,14 @@ def row(cells: int) -> list[str]:
     return [f"{cells:,}", rate, f"{first.megabytes:.1f}", f"{again.seconds:.2f}", f"{again.megabytes:.1f}"]
 
 
+def example_row(name: str) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        return [
+            name,
+            f"{usage(of_querent('arena', ROOT / 'examples' / name, '--out', folder, size=1)).seconds:.1f}",
+        ]
+
+
 if __name__ == "__main__":
     heading = [
         "Cells",
@@ -27,3 +35,4 @@ if __name__ == "__main__":
         "MB",
     ]
     table(heading, map(row, (1000, 10_000, 100_000)))
+    table(["Plan in examples/", "Seconds"], map(example_row, ("paper.json", "frugal.json", "dfa.json")))

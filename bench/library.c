@@ -1,61 +1,140 @@
 /*
- * Asks the MQs on standard input (a line of 0s and 1s each) through libquerent, again and again.
- * Usage: bench-library TARGET BATCH SECONDS plain|packed. Prints the queries a second, then the labels.
+ * Repeats one call of libquerent. Usage: bench-library CALL TARGET SECONDS
+ * Standard input is a formula, or rows of numbers: points, sets, or an automaton's states (each its label and
+ * its next states). It prints the labels that the first call gave, and the seconds that a call takes.
  */
 #include "client/library/querent.h"
 
 #include "common/array.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
+/* The same rows in each form that a call takes. */
 typedef struct Workload {
+    Querent *querent;
+    const char *target;
     size_t count, length;
+    ARRAY(int32_t) numbers;
     ARRAY(uint16_t) items;
-    ARRAY(uint64_t) blocks; /* one a point, so a packed vector has at most 64 bits */
+    ARRAY(uint64_t) blocks;
     ARRAY(QuerentPoint) points;
-    ByteArray labels;
+    ARRAY(QuerentLiterals) sets;
+    IndexArray delta;
+    ByteArray accepts, labels;
+    QuerentHypothesis hypothesis;
 } Workload;
 
-static void read_workload(Workload *work) {
-    for (char line[66]; scanf("%65s", line) == 1; work->count++) {
-        array_push(&work->blocks, 0);
-        for (work->length = 0; work->length < 64 && line[work->length]; work->length++) {
-            array_push(&work->items, line[work->length] == '1');
-            array_last(&work->blocks) |= (uint64_t)array_last(&work->items) << work->length;
-        }
+static void shape_row(Workload *work, size_t start) {
+    const int32_t *row = work->numbers.items + start;
+    array_push(&work->points, (QuerentPoint){work->items.items + start, work->length});
+    array_push(&work->sets, (QuerentLiterals){row, work->length});
+    array_push(&work->accepts, (uint8_t)row[0]);
+    for (size_t i = 0; i < work->length; i++) {
+        if (i % 64 == 0)
+            array_push(&work->blocks, 0);
+        array_last(&work->blocks) |= (uint64_t)(row[i] & 1) << i % 64;
+        if (i > 0)
+            array_push(&work->delta, (uint32_t)row[i]);
     }
-    for (size_t i = 0; i < work->count; i++)
-        array_push(&work->points, (QuerentPoint){work->items.items + i * work->length, work->length});
-    array_resize(&work->labels, work->count);
 }
 
-static QuerentStatus ask_all(Querent *querent, Workload *work, size_t batch, bool packed) {
-    QuerentStatus status = QUERENT_OK;
-    for (size_t i = 0; i < work->count && !status; i += batch) {
-        size_t count = MIN(batch, work->count - i);
-        status = packed ? querent_mq_packed(querent, work->blocks.items + i, count, work->labels.items + i)
-                        : querent_mq(querent, work->points.items + i, count, work->labels.items + i);
+static void read_workload(Workload *work, char *text) {
+    for (char *at = text, *end = text; *at != 'x' && *at; at = end + 1) {
+        array_push(&work->numbers, (int32_t)strtol(at, &end, 10));
+        array_push(&work->items, (uint16_t)array_last(&work->numbers));
+        work->count += *end == '\n';
     }
+    work->length = work->count ? work->numbers.count / work->count : 0;
+    for (size_t start = 0; start < work->numbers.count; start += work->length)
+        shape_row(work, start);
+    work->hypothesis = work->count ? (QuerentHypothesis){NULL, (uint32_t)work->count, 0, work->accepts.items,
+                                                         work->delta.items}
+                                   : (QuerentHypothesis){.formula = text};
+    array_resize(&work->labels, MAX(work->count, 1));
+}
+
+static QuerentStatus call_open(Workload *work) {
+    return querent_open(work->querent, work->target, "{\"seed\":1}", &(QuerentRun){0});
+}
+
+static QuerentStatus call_mq(Workload *work) {
+    return querent_mq(work->querent, work->points.items, work->count, work->labels.items);
+}
+
+static QuerentStatus call_packed(Workload *work) {
+    return querent_mq_packed(work->querent, work->blocks.items, work->count, work->labels.items);
+}
+
+static QuerentStatus call_rp(Workload *work) {
+    return querent_rp(work->querent, work->sets.items, work->count, work->labels.items);
+}
+
+static QuerentStatus call_ci(Workload *work) {
+    return querent_ci(work->querent, work->sets.items, work->count, true, work->labels.items);
+}
+
+static QuerentStatus call_ex(Workload *work) {
+    return querent_ex(work->querent, work->count, work->points.items, work->labels.items);
+}
+
+static QuerentStatus compare(Workload *work, __typeof__(querent_eq) *ask) {
+    QuerentAnswer answer = {0};
+    QuerentStatus status = ask(work->querent, &work->hypothesis, &answer);
+    work->labels.count = 1;
+    work->labels.items[0] = answer.holds || answer.y;
     return status;
+}
+
+static QuerentStatus call_eq(Workload *work) {
+    return compare(work, querent_eq);
+}
+
+static QuerentStatus call_subset(Workload *work) {
+    return compare(work, querent_subset);
+}
+
+static QuerentStatus call_submit(Workload *work) {
+    bool correct = false;
+    QuerentStatus status = querent_submit(work->querent, &work->hypothesis, &correct);
+    work->labels.count = 1;
+    work->labels.items[0] = correct;
+    return status ? status : call_open(work);
+}
+
+static const struct {
+    const char *name;
+    QuerentStatus (*make)(Workload *work);
+} calls[] = {{"mq", call_mq}, {"packed", call_packed}, {"rp", call_rp},         {"ci", call_ci},
+             {"ex", call_ex}, {"eq", call_eq},         {"subset", call_subset}, {"submit", call_submit}};
+
+static bool measure(Workload *work, QuerentStatus (*make)(Workload *work), double seconds) {
+    if (querent_connect(NULL, &work->querent) || call_open(work) || make(work))
+        return false;
+    for (size_t i = 0; i < work->labels.count; i++)
+        putchar('0' + work->labels.items[i]);
+    g_autoptr(GTimer) timer = g_timer_new();
+    double made = 0;
+    for (; made == 0 || g_timer_elapsed(timer, NULL) < seconds; made++)
+        if (make(work))
+            return false;
+    printf(" %.9f\n", g_timer_elapsed(timer, NULL) / made);
+    return true;
 }
 
 int main(int argc, char **argv) {
     static Workload work;
-    Querent *querent = NULL;
-    QuerentRun run;
-    if (argc != 5)
+    g_autofree char *text = NULL;
+    size_t call = 0;
+    while (argc == 4 && call < G_N_ELEMENTS(calls) && !g_str_equal(calls[call].name, argv[1]))
+        call++;
+    if (argc != 4 || call == G_N_ELEMENTS(calls) || !g_file_get_contents("/dev/stdin", &text, NULL, NULL))
         return 2;
-    read_workload(&work);
-    bool failed = querent_connect(NULL, &querent) || querent_open(querent, argv[1], "{\"seed\":1}", &run);
-    g_autoptr(GTimer) timer = g_timer_new();
-    size_t asked = 0;
-    for (; !failed && g_timer_elapsed(timer, NULL) < g_ascii_strtod(argv[3], NULL); asked += work.count)
-        failed = ask_all(querent, &work, g_ascii_strtoull(argv[2], NULL, 10), g_str_equal(argv[4], "packed"));
-    printf("%f\n", (double)asked / g_timer_elapsed(timer, NULL));
-    for (size_t i = 0; !failed && asked > 0 && i < work.count; i++)
-        putchar('0' + work.labels.items[i]);
-    if (failed)
-        fprintf(stderr, "%s\n", querent_message(querent));
-    querent_free(querent);
-    return failed;
+    work.target = argv[2];
+    read_workload(&work, text);
+    bool measured = measure(&work, calls[call].make, g_ascii_strtod(argv[3], NULL));
+    if (!measured)
+        fprintf(stderr, "%s\n", querent_message(work.querent));
+    querent_free(work.querent);
+    return !measured;
 }
