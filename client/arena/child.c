@@ -27,7 +27,10 @@ bool child_start(const Launch *launch, GPid *pid, Error *error) {
     return g_spawn_async_with_fds(launch->folder, launch->command, launch->environment,
                                   G_SPAWN_DO_NOT_REAP_CHILD, prepare, (void *)launch, pid, launch->input,
                                   launch->output, launch->trusted ? -1 : launch->output, &failure) ||
-           error_set(error, ERROR_BAD_INPUT, "%s", failure->message);
+           error_set(error, ERROR_BAD_INPUT, "%s%s", failure->message,
+                     failure->code == G_SPAWN_ERROR_NOENT
+                         ? "; its #! line may name a missing interpreter, or end as lines do on Windows"
+                         : "");
 }
 
 Wake child_wait(int channel, int process, const Deadline *deadline) {

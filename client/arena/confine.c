@@ -84,8 +84,7 @@ int confine_prepare(const GPtrArray *secrets, const char *scratch, Error *error)
     allow_reading_round(ruleset, secrets);
     allow(ruleset, scratch, restricted.files);
     allow(ruleset, "/dev/null", LANDLOCK_ACCESS_FS_WRITE_FILE);
-    /* Semaphores and shared memory, which the process pools of several languages need. Reading is as above.
-     */
+    /* Semaphores and shared memory, which process pools need. Reading is as above. */
     allow(ruleset, "/dev/shm", restricted.files & ~(LANDLOCK_ACCESS_FS_READ_FILE | ACCESS_REFER));
     return ruleset;
 }

@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
-
 #include <unistd.h>
 
 static bool append(const Journal *journal, const char *bytes, size_t length, Error *error) {
@@ -30,8 +29,25 @@ static bool mend(const Journal *journal) {
     return whole == end || ftruncate(journal->file, whole) == 0;
 }
 
-bool journal_open(Journal *journal, const Folder *folder, const char *name, Error *error) {
-    journal->path = g_strconcat(folder->path, "/" JOURNAL_FOLDER "/", name, ".jsonl", NULL);
+static char *journal_path(const Folder *folder, Shard shard) {
+    return g_strdup_printf("%s/" JOURNAL_FOLDER "/%u-of-%u.jsonl", folder->path, shard.index, shard.count);
+}
+
+bool journals_are_at_rest(const Folder *folder, uint32_t shards) {
+    bool at_rest = true;
+    for (uint32_t index = shards; at_rest && index-- > 0;) {
+        g_autofree char *path = journal_path(folder, (Shard){index, shards});
+        int file = open(path, O_RDONLY | O_CLOEXEC);
+        if (file < 0)
+            return false;
+        at_rest = flock(file, LOCK_SH | LOCK_NB) == 0;
+        close(file);
+    }
+    return at_rest;
+}
+
+bool journal_open(Journal *journal, const Folder *folder, Shard shard, Error *error) {
+    journal->path = journal_path(folder, shard);
     journal->file = open(journal->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     return (journal->file >= 0 && flock(journal->file, LOCK_EX) == 0 && mend(journal)) ||
            file_error(journal->path, error);
@@ -50,6 +66,11 @@ void row_write(const Cell *cell, const Terms *terms, unsigned tries, const Resul
     json_write_real_member(json, "time_limit", family->grid->seconds);
     json_write_real_member(json, "tries", tries);
     json_write_raw(json, "}\n");
+}
+
+const char *row_text(const cJSON *row, const char *name) {
+    const char *text = cJSON_GetStringValue(json_member(row, name));
+    return text ? text : "";
 }
 
 bool journal_append(Journal *journal, const Cell *cell, const Terms *terms, unsigned tries,
@@ -121,13 +142,19 @@ static bool index_journal(Index *index, const Plan *plan, uint32_t journal, Erro
     return indexed;
 }
 
-Index *index_build(const Folder *folder, const Plan *plan, Error *error) {
+static bool is_of_a_sibling(const char *name, Shard shard) {
+    char *rest = NULL;
+    g_autofree char *ending = g_strdup_printf("-of-%u.jsonl", shard.count);
+    return shard.count > 1 && strtoul(name, &rest, 10) != shard.index && strcmp(rest, ending) == 0;
+}
+
+Index *index_build(const Folder *folder, const Plan *plan, Shard shard, Error *error) {
     g_autoptr(Index) index = g_new0(Index, 1);
     index->paths = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *journals = folder_file(folder, JOURNAL_FOLDER);
     g_autoptr(GDir) names = g_dir_open(journals, 0, NULL);
     for (const char *name; names && (name = g_dir_read_name(names));)
-        if (file_has_extension(name, ".jsonl"))
+        if (file_has_extension(name, ".jsonl") && !is_of_a_sibling(name, shard))
             g_ptr_array_add(index->paths, g_build_filename(journals, name, NULL));
     index->files = g_new(int, index->paths->len + 1);
     for (guint i = 0; i < index->paths->len; i++)

@@ -7,13 +7,22 @@
 #include "client/arena/folder.h"
 #include "client/result.h"
 
+/* Shard `index` of `count`, from 0. */
+typedef struct Shard {
+    uint32_t index, count;
+} Shard;
+
+#define WHOLE_PLAN ((Shard){0, 1})
+
 typedef struct Journal {
     char *path;
     int file;
 } Journal;
 
-/* Waits while another process has the journal of that name. */
-bool journal_open(Journal *journal, const Folder *folder, const char *name, Error *error);
+/* Waits while another process has this shard's journal. */
+bool journal_open(Journal *journal, const Folder *folder, Shard shard, Error *error);
+/* Whether each of so many shards has opened its journal, and closed it again. */
+bool journals_are_at_rest(const Folder *folder, uint32_t shards);
 /* `tries` counts this one. One thread at a time. */
 bool journal_append(Journal *journal, const Cell *cell, const Terms *terms, unsigned tries,
                     const Result *result, Error *error);
@@ -22,6 +31,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Journal, journal_close)
 
 /* A row's text, with its line end. */
 void row_write(const Cell *cell, const Terms *terms, unsigned tries, const Result *result, GString *json);
+/* A member of a row, or "" where it is null. */
+const char *row_text(const cJSON *row, const char *name);
 
 /* Where a cell's row lies. */
 typedef struct Entry {
@@ -34,7 +45,8 @@ typedef struct Entry {
 /* The entries of all journals at one moment. It lies in a temporary file, so its size costs no memory. */
 typedef struct Index Index;
 
-Index *index_build(const Folder *folder, const Plan *plan, Error *error);
+/* It is complete for the shard's cells. The journals of its siblings hold none of those, and are not read. */
+Index *index_build(const Folder *folder, const Plan *plan, Shard shard, Error *error);
 void index_free(Index *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Index, index_free)
 

@@ -103,7 +103,7 @@ bool results_merge(const Folder *folder, const Plan *plan, bool only_complete, S
     int turn = folder_take_turn(folder, error);
     if (turn < 0)
         return false;
-    g_autoptr(Index) index = index_build(folder, plan, error);
+    g_autoptr(Index) index = index_build(folder, plan, WHOLE_PLAN, error);
     bool merged = index != NULL;
     if (index && (!only_complete || index_count(index) == plan->cells)) {
         *summary = summary_new(plan);

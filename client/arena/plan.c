@@ -168,6 +168,17 @@ static bool number_cells(Plan *plan, Error *error) {
     return true;
 }
 
+static void choose_looks(const Plan *plan) {
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < plan->grids.count; i++)
+        for (size_t j = 0; j < plan->grids.items[i]->entrants.count; j++) {
+            Entrant *entrant = &plan->grids.items[i]->entrants.items[j];
+            const Entrant *first = g_hash_table_lookup(firsts, entrant->name);
+            entrant->look = first ? first->look : g_hash_table_size(firsts);
+            g_hash_table_insert(firsts, entrant->name, entrant);
+        }
+}
+
 Plan *plan_load(const char *path, Error *error) {
     g_autoptr(Plan) plan = g_new0(Plan, 1);
     plan->path = g_canonicalize_filename(path, NULL);
@@ -177,10 +188,12 @@ Plan *plan_load(const char *path, Error *error) {
     g_ptr_array_add(plan->secrets, g_strdup(plan->path));
     if (!(plan->json = file_read_json(path, error)))
         return NULL;
-    if (read_grids(plan, error) && number_cells(plan, error))
-        return g_steal_pointer(&plan);
-    error_at(error, "%s", path);
-    return NULL;
+    if (!read_grids(plan, error) || !number_cells(plan, error)) {
+        error_at(error, "%s", path);
+        return NULL;
+    }
+    choose_looks(plan);
+    return g_steal_pointer(&plan);
 }
 
 static void grid_free(Grid *grid) {

@@ -19,6 +19,7 @@ typedef struct Input {
 /* A competitor: a built-in learner with its options, or a command. */
 typedef struct Entrant {
     char *name;
+    size_t look;          /* its colour and marker, which are the same in every grid */
     const cJSON *setting; /* of a built-in one, for entrant_options(); otherwise NULL */
     const char *learner;
     LearnerOptions options;

@@ -121,7 +121,7 @@ static bool find_program(const Plan *plan, char **program, Error *error) {
     return true;
 }
 
-/* The results depend on each word that names a file, and on the setting's `files`. */
+/* The results depend on the program, on each word that names a file, and on the setting's `files`. */
 static bool settle_command(Plan *plan, Entrant *entrant, const cJSON *setting, Error *error) {
     g_auto(GStrv) files = read_words(setting, "files", false, error);
     bool valid = files != NULL;
@@ -131,7 +131,8 @@ static bool settle_command(Plan *plan, Entrant *entrant, const cJSON *setting, E
     }
     for (char **file = files; valid && *file; file++)
         valid = depend_on(plan, entrant, *file, error);
-    return valid && find_program(plan, &entrant->command[0], error);
+    return valid && find_program(plan, &entrant->command[0], error) &&
+           depend_on(plan, entrant, entrant->command[0], error);
 }
 
 static bool read_command(Plan *plan, Grid *grid, const cJSON *setting, Error *error) {

@@ -10,13 +10,14 @@ enum { LEGEND_COLUMN = 250, NARROW_LABEL = 32, MOST_LABEL = 66, MOST_DECADES = 8
 
 /* Okabe and Ito's colours, which stay apart for colour-blind readers; the markers do so in grey. */
 static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                      "#e69f00", "#56b4e9", "#000000"};
+                                      "#000000", "#e69f00", "#56b4e9"};
 static const char *const markers[] = {
     "m-3.6 0a3.6 3.6 0 1 0 7.2 0a3.6 3.6 0 1 0-7.2 0z",
     "m-3.2-3.2h6.4v6.4h-6.4z",
     "m0-4.4 4.2 7.4h-8.4z",
     "m0-4.6 4.2 4.6-4.2 4.6-4.2-4.6z",
     "m0 4.4 4.2-7.4h-8.4z",
+    "m-1.1-4h2.2v2.9h2.9v2.2h-2.9v2.9h-2.2v-2.9h-2.9v-2.2h2.9z",
 };
 #define GREY "#666666"
 
@@ -57,9 +58,10 @@ static double y_of(const Plot *plot, double value) {
     return BOTTOM - (BOTTOM - TOP) * (log10(fmax(value, 1)) - plot->y_low) / (plot->y_high - plot->y_low);
 }
 
-static Stroke stroke_of(size_t entrant) {
-    return (Stroke){"series", colours[entrant % G_N_ELEMENTS(colours)], "none",
-                    markers[entrant % G_N_ELEMENTS(markers)], false};
+static Stroke stroke_of(const Series *series) {
+    size_t look = series->entrant->look;
+    return (Stroke){"series", colours[look % G_N_ELEMENTS(colours)], "none",
+                    markers[look % G_N_ELEMENTS(markers)], false};
 }
 
 static void add_legend(Plot *plot, Stroke stroke, const char *label) {
@@ -107,10 +109,11 @@ static void gather_guides(Plot *plot) {
             if (whole && isnan(counting[size]))
                 counting[size] = point_mean(&series->points[size], MEASURE_COUNTING_BOUND);
         }
-        add_guide(plot, (Stroke){"bound", stroke_of(entrant).colour, "6 4", NULL, false},
-                  "proved upper bound", bound);
+        add_guide(plot, (Stroke){"bound", stroke_of(series).colour, "6 4", NULL, false}, "proved upper bound",
+                  bound);
     }
-    add_guide(plot, (Stroke){"counting", GREY, "1.5 3", NULL, false}, "counting bound", counting);
+    add_guide(plot, (Stroke){"counting", GREY, "1.5 3", NULL, false}, "counting bound (yes/no answers)",
+              counting);
     add_guide(plot, (Stroke){"floor", GREY, "8 3 1.5 3", NULL, false}, "Theorem 18's floor for EQs alone",
               forced);
 }
@@ -138,7 +141,8 @@ static bool choose_ranges(Plot *plot) {
         for (size_t size = 0; size < plot->sizes->count; size++)
             widen(plot, plot->guides.items[i].values[size]);
     plot->y_low = floor(plot->y_low);
-    plot->y_high = fmax(ceil(plot->y_high), plot->y_low + 1);
+    /* With room for the arrow above a point that was cut short. */
+    plot->y_high = fmax(plot->y_high + (plot->y_high - plot->y_low) / 16, plot->y_low + 1);
     double low = log10(plot->sizes->items[0]), high = log10(array_last(plot->sizes));
     plot->x_low = low - (high - low) / 25;
     plot->x_high = high + (high - low) / 25;
@@ -155,7 +159,7 @@ static void draw_axes(const Plot *plot) {
                    "<text x=\"%d\" y=\"%.1f\" text-anchor=\"end\">10<tspan dy=\"-5\" "
                    "font-size=\"9\">%d</tspan></text>\n",
                    LEFT - 6, y + 4, decade);
-        for (int digit = 2; step == 1 && decade < high && digit < 10; digit++)
+        for (int digit = 2; step == 1 && digit < 10 && decade + log10(digit) < plot->y_high; digit++)
             markup_add(svg, "<path d=\"M%d %.1fh3\" stroke=\"#444\"/>", LEFT,
                        y_of(plot, digit * pow(10, decade)));
     }
@@ -184,7 +188,7 @@ static void draw_path(const Plot *plot, Stroke stroke, const char *path) {
     markup_add(plot->svg,
                "<path class=\"%s\" d=\"%s\" fill=\"none\" stroke=\"%s\" stroke-width=\"%s\" "
                "stroke-dasharray=\"%s\"/>\n",
-               stroke.class, path, stroke.colour, stroke.marker ? "1.6" : "1.1", stroke.dashes);
+               stroke.class, path, stroke.colour, stroke.marker ? "1.9" : "0.8", stroke.dashes);
 }
 
 /* A NAN breaks the line. */
@@ -209,7 +213,7 @@ static void draw_marker(const Plot *plot, Stroke stroke, double x, double y, con
 static void draw_point(Plot *plot, size_t entrant, size_t size) {
     const Series *series = &plot->series[entrant];
     const Point *point = &series->points[size];
-    Stroke stroke = stroke_of(entrant);
+    Stroke stroke = stroke_of(series);
     double x = x_of(plot, size), mean = point_mean(point, MEASURE_QUERIES);
     if (point->most > point->least)
         markup_add(
@@ -222,8 +226,11 @@ static void draw_point(Plot *plot, size_t entrant, size_t size) {
                                              series->entrant->name, plot->sizes->items[size], mean,
                                              point->least, point->most, stroke.hollow ? ", cut short" : "");
     draw_marker(plot, stroke, x, y_of(plot, mean), title);
-    if (stroke.hollow)
-        add_legend(plot, (Stroke){"key", GREY, NULL, markers[0], true}, "cut short, and not fitted");
+    if (!stroke.hollow)
+        return;
+    markup_add(plot->svg, "<path d=\"M%.1f %.1fv-9m-3 3 3-3 3 3\" fill=\"none\" stroke=\"%s\"/>\n", x,
+               y_of(plot, mean) - 5, stroke.colour);
+    add_legend(plot, (Stroke){"key", GREY, NULL, markers[0], true}, "cut short, and not fitted");
 }
 
 static void draw_series(Plot *plot, size_t entrant) {
@@ -231,7 +238,7 @@ static void draw_series(Plot *plot, size_t entrant) {
     g_autofree double *means = g_new(double, plot->sizes->count);
     for (size_t size = 0; size < plot->sizes->count; size++)
         means[size] = point_is_whole(series, size) ? point_mean(&series->points[size], MEASURE_QUERIES) : NAN;
-    draw_line(plot, stroke_of(entrant), means);
+    draw_line(plot, stroke_of(series), means);
     for (size_t size = 0; size < plot->sizes->count; size++)
         if (series->points[size].known[MEASURE_QUERIES])
             draw_point(plot, entrant, size);
@@ -249,7 +256,7 @@ static void name_series(Plot *plot, size_t entrant) {
     double exponent = series_exponent(series, MEASURE_QUERIES);
     g_autofree char *name = shortened(series->entrant->name, MOST_LABEL - 14);
     char *label = isnan(exponent) ? g_strdup(name) : g_strdup_printf("%s, slope %.2f", name, exponent);
-    array_push(&plot->legend, (LegendItem){stroke_of(entrant), label});
+    array_push(&plot->legend, (LegendItem){stroke_of(series), label});
 }
 
 /* Returns the height of the whole picture. */
@@ -281,8 +288,8 @@ static void draw(Plot *plot, GString *svg) {
     int height = draw_legend(plot);
 
     const Series *series = plot->series;
-    g_autofree char *title =
-        g_strdup_printf("%s, %s counterexamples", series->family->name, series->adversary);
+    g_autofree char *title = g_strdup_printf("%s, %s %s", series->family->name, series->adversary,
+                                             series->family->adaptive ? "adversary" : "counterexamples");
     g_autofree char *heading = shortened(title, MOST_LABEL);
     markup_add(svg,
                "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\" "

@@ -138,7 +138,7 @@ static bool submit(Sweep *sweep, char **command, uint64_t cells, Error *error) {
 }
 
 bool slurm_run(Sweep *sweep, const SlurmJob *job, Error *error) {
-    g_autoptr(Index) index = index_build(sweep->folder, sweep->plan, error);
+    g_autoptr(Index) index = index_build(sweep->folder, sweep->plan, WHOLE_PLAN, error);
     if (!index)
         return false;
     uint64_t cells = 0;

@@ -80,8 +80,7 @@ static void run_cell(Work *work, Umpire *umpire, uint64_t number, unsigned due) 
     bool ran = umpire_run(umpire, sweep->folder, &cell, &terms, work->stop, &result, &error);
 
     g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&work->lock);
-    /* Whatever stops the sweep may have hit this run too, as when a scheduler signals every process of a job.
-     */
+    /* Whatever stops the sweep may have hit this run too: a scheduler signals every process of a job. */
     if (work->stopping || (!(ran && outcome_is_success(result.outcome)) && interrupts_pending()))
         return;
     if (ran && journal_append(work->journal, &cell, &terms, due, &result, &error)) {
@@ -136,10 +135,9 @@ static void run_threads(Work *work, uint64_t total) {
 }
 
 bool sweep_run(Sweep *sweep, Error *error) {
-    g_autofree char *name = g_strdup_printf("%u-of-%u", sweep->shard.index, sweep->shard.count);
     g_auto(Journal) journal = {0};
-    g_autoptr(Index) index = journal_open(&journal, sweep->folder, name, error)
-                                 ? index_build(sweep->folder, sweep->plan, error)
+    g_autoptr(Index) index = journal_open(&journal, sweep->folder, sweep->shard, error)
+                                 ? index_build(sweep->folder, sweep->plan, sweep->shard, error)
                                  : NULL;
     if (!index)
         return false;

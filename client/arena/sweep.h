@@ -4,11 +4,6 @@
 #include "client/arena/journal.h"
 #include "client/arena/umpire.h"
 
-/* Shard `index` of `count`, from 0. The whole plan is shard 0 of 1. */
-typedef struct Shard {
-    uint32_t index, count;
-} Shard;
-
 /* Cells are dealt by a hash, so that no shard gets all of one learner or one size. */
 uint32_t shard_of(uint64_t cell, uint32_t count);
 bool is_wanted(Entry entry, bool retry_failed);

@@ -150,10 +150,8 @@ Table failure_table_of(const Summary *summary) {
         (const char *const[]){"Learner", "Target", "Strategy", "Seed", "Outcome", "Why", "Queries", NULL});
     for (guint i = 0; i < summary->failures->len; i++) {
         const cJSON *row = summary->failures->pdata[i];
-        for (size_t j = 0; j < G_N_ELEMENTS(members); j++) {
-            const char *text = cJSON_GetStringValue(json_member(row, members[j]));
-            table_add(&table, "%s", text ? text : "");
-        }
+        for (size_t j = 0; j < G_N_ELEMENTS(members); j++)
+            table_add(&table, "%s", row_text(row, members[j]));
         table_add_number(&table, cJSON_GetNumberValue(json_member(row, "queries")), "");
     }
     return table;

@@ -116,17 +116,26 @@ static bool run_on_slurm(const Flags *flags, Sweep *sweep, Error *error) {
 
 static void print_ranking(const Summary *summary, const Grid *grid) {
     g_autofree Standing *standings = summary_ranking(summary, grid);
-    printf("\n%4s  %8s  %12s  %s\n", "rank", "solved", "queries", "learner");
+    g_autofree char *heading = printable_text(grid->name);
+    printf("\n%s\n%4s  %8s  %12s  %s\n", heading, "rank", "solved", "queries", "learner");
     for (const Standing *standing = standings; standing < standings + grid->entrants.count; standing++) {
         g_autofree char *name = printable_text(standing->entrant->name);
         printf("%4u  %8" PRIu64 "  %12.0f  %s\n", standing->rank, standing->solved, standing->queries, name);
     }
 }
 
+static void print_first_failure(const cJSON *row) {
+    g_autofree char *line = g_strdup_printf("The first failure is %s on %s: %s", row_text(row, "learner"),
+                                            row_text(row, "target"), row_text(row, "message"));
+    g_autofree char *printable = printable_text(line);
+    puts(printable);
+}
+
 static int conclude(const Flags *flags, const Sweep *sweep) {
     Error error;
     g_autoptr(Summary) summary = NULL;
-    if (!results_merge(sweep->folder, sweep->plan, flags->shard != NULL, &summary, &error))
+    bool last = !flags->shard || journals_are_at_rest(sweep->folder, sweep->shard.count);
+    if (last && !results_merge(sweep->folder, sweep->plan, flags->shard != NULL, &summary, &error))
         return command_fail(&error);
     if (flags->shard)
         printf("Shard %s made %" PRIu64 " runs.\n", flags->shard, sweep->ran);
@@ -135,6 +144,8 @@ static int conclude(const Flags *flags, const Sweep *sweep) {
     g_autofree char *headline = summary_headline(summary),
                     *report = g_build_filename(flags->out, "report.html", NULL);
     printf("%s. See %s\n", headline, report);
+    if (summary->failures->len > 0)
+        print_first_failure(summary->failures->pdata[0]);
     for (size_t i = 0; i < sweep->plan->grids.count; i++)
         if (sweep->plan->grids.items[i]->outside)
             print_ranking(summary, sweep->plan->grids.items[i]);

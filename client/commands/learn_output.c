@@ -63,7 +63,8 @@ static void add_counts(GString *text, const Attempt *attempt) {
         g_string_append_printf(text, "\n  %-24s%12.4f", "accuracy", cJSON_GetNumberValue(accuracy));
     add_count(text, "all queries", counts_total(&result->counts));
     if (isfinite(result->counting_bound))
-        g_string_append_printf(text, "   the counting bound is %.0f", ceil(result->counting_bound));
+        g_string_append_printf(text, "   the counting bound is %.0f yes/no answers",
+                               ceil(result->counting_bound));
     add_count(text, "requests", result->counts.requests);
     add_count(text, "symbols sent", result->counts.symbols);
     if (result->counts.longest_counterexample > 0)

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import QUERENT, ROOT, environment, learn, missing, querent, write_json
+from harness import BIN, QUERENT, ROOT, environment, learn, missing, querent, write_json
 from sweeps import SMALL, journal_lines, rows_in, sweep, swept, untimed, wait_until
 
 LONG = {**SMALL, "sizes": [6], "seeds": 400}
@@ -121,7 +121,7 @@ def test_a_mistake_is_placed_before_anything_runs(tmp_path, change, place, hint)
 
 @pytest.mark.parametrize("plan", sorted(ROOT.glob("examples/*.json")), ids=lambda path: path.stem)
 def test_the_examples_are_sound(plan):
-    assert "sound" in querent("arena", plan, "--check").stdout
+    assert "sound" in querent("arena", plan, "--check", env={"PATH": f"{BIN}:{os.environ['PATH']}"}).stdout
 
 
 @pytest.mark.parametrize(("victim", "outcome"), [(b"arena-worker", "crash"), (b"querentd", "error")])
@@ -181,6 +181,15 @@ def test_shards_and_servers_do_not_change_the_counts(tmp_path, serve):
     rows = swept(tmp_path, plan, "--shard", "1/3", *(f"--server={server.address}" for server in servers))
     assert untimed(rows) == untimed(whole) and len(journal_lines(tmp_path / "out")) == len(whole)
     sweep(tmp_path, plan, "--server", servers[0].address, out="none", status=3)
+
+
+def test_a_new_split_keeps_the_old_one_s_rows_and_parallel_shards_report(tmp_path):
+    sweep(tmp_path, LONG, "--shard", "1/3")
+    command = [QUERENT, "arena", tmp_path / "plan.json", "--out", tmp_path / "out", "--jobs", "1", "--shard"]
+    shards = [subprocess.Popen([*command, f"{i}/4"], env=environment()) for i in range(4)]
+    assert [shard.wait() for shard in shards] == [0] * 4
+    assert [row["cell"] for row in rows_in(tmp_path / "out")] == list(range(800))
+    assert len(journal_lines(tmp_path / "out")) == 800
 
 
 def test_a_hosted_target(tmp_path, server):

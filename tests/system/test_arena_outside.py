@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import QUERENT
-from sweeps import sweep, swept, wait_until
+from harness import BIN, QUERENT, ROOT, querent
+from sweeps import rows_in, sweep, swept, wait_until
 
 PLAN = {"targets": ["monotone-read-once/random:n=5"]}
 PRELUDE = """
@@ -39,6 +39,24 @@ def said(row):
     return json.loads(row["message"].partition("submitting: ")[2])
 
 
+def test_the_example_learners_play_their_plan(tmp_path):
+    path = os.pathsep.join([str(BIN), os.path.dirname(sys.executable), os.environ["PATH"]])
+    settings = {"PATH": path, "PYTHONPATH": ROOT / "client/python"}
+    querent("arena", ROOT / "examples/outside.json", "--out", tmp_path / "out", env=settings)
+    rows = rows_in(tmp_path / "out")
+    assert [row["message"] for row in rows if not row["correct"]] == []
+    for learner, class_name in [("monotone_dnf.c", "monotone-dnf"), ("lstar.py", "dfa")]:
+        assert [row["class"] for row in rows if row["learner"] == learner and row["mq"]] == [class_name] * 9
+
+
+def test_a_program_from_the_path_is_watched_too(tmp_path):
+    plan, settings = {**PLAN, "learners": [{"command": "mine"}]}, {"PATH": tmp_path / "bin"}
+    program(tmp_path / "bin/mine", "#!/bin/sh\necho not yet\n")
+    assert "The first failure is mine on " in sweep(tmp_path, plan, env=settings).stdout
+    program(tmp_path / "bin/mine", "#!/bin/sh\n")
+    assert "bin/mine has changed" in sweep(tmp_path, plan, env=settings, status=2).stderr
+
+
 def test_a_folder_of_programs_is_ranked_on_fresh_instances(tmp_path):
     programs = {
         "=thrifty": f"exec {QUERENT} learn --learner rp",
@@ -58,6 +76,7 @@ def test_a_folder_of_programs_is_ranked_on_fresh_instances(tmp_path):
     }
     assert [row["mq"] for row in runs["lavish"]] == [row["mq"] for row in runs["meq"]]
     assert runs["boaster"][0]["mq"] == 0 and "oops" in runs["crasher"][0]["message"]
+    assert "Windows" in runs["windows"][0]["message"]
     assert len({tuple(row["seed"] for row in its) for its in runs.values()}) == 1
     assert not {row["seed"] for row in rows} & {row["seed"] for row in swept(tmp_path, plan, out="again")}
 
@@ -70,7 +89,8 @@ def test_a_folder_of_programs_is_ranked_on_fresh_instances(tmp_path):
 def test_a_ticket_is_good_for_one_run_and_nothing_else(tmp_path):
     learner = python(tmp_path, """
 tries = [ask("open", connect(), target="read-once/random:n=5", seed=1), ask("targets", connect()),
-         ask("issue", connect(), target="read-once/random:n=5"), ask("open", connect(), target=ticket, seed=1)]
+         ask("issue", connect(), target="read-once/random:n=5"),
+         ask("open", connect(), target=ticket, seed=1)]
 opened = ask("open", target=ticket)
 ask("mq", xs=["00000", "11111"])
 tries += [ask("open", connect(), target=ticket), ask("result", connect(), ticket=ticket)]

@@ -48,6 +48,15 @@ def test_a_cell_that_was_cut_short_is_marked_and_not_fitted(results):
     assert "spread" in classes
 
 
+def test_a_learner_has_one_colour_in_every_grid(tmp_path):
+    grids = [{"learners": ["mm", "rp"]}, {"learners": ["rp", "meq"]}]
+    swept(tmp_path, {"targets": ["monotone-read-once/random"], "sizes": [4, 6], "grids": grids})
+    points = re.findall(
+        r'class="point"[^>]*fill="(#\w+)"[^>]*><title>(\w+),', (tmp_path / "out/report.html").read_text()
+    )
+    assert len(points) == 8 and len(set(points)) == len(dict(points)) == 3
+
+
 def test_the_latex_table_is_escaped(results):
     out, rows = results
     latex = (out / "tables.tex").read_text()
@@ -61,7 +70,8 @@ onload = () => {
   const inside = (a, b) => a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
   document.body.textContent = "PROBE" + JSON.stringify({
     title: page.querySelector("h1").textContent,
-    foreign: all("script, img, link, iframe, [src]").length + frames[0].performance.getEntriesByType("resource").length,
+    foreign: all("script, img, link, iframe, [src]").length +
+      frames[0].performance.getEntriesByType("resource").length,
     plots: all("svg").filter((svg) => svg.getBoundingClientRect().height > 200).length,
     clipped: all("svg text, svg path")
       .filter((e) => !inside(e.getBoundingClientRect(), e.closest("svg").getBoundingClientRect())).length,
@@ -77,8 +87,8 @@ onload = () => {
 def test_the_report_in_a_narrow_browser(results, tmp_path):
     out, rows = results
     (out.parent / "probe.html").write_text(PROBE)
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
-    flags += " --disable-component-update --allow-file-access-from-files --dump-dom"
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    flags += " --disable-sync --disable-component-update --allow-file-access-from-files --dump-dom"
     flags += " --no-sandbox" if os.geteuid() == 0 else ""
     page = run(
         need("chromium"), *flags.split(), f"--user-data-dir={tmp_path}", (out.parent / "probe.html").as_uri()
