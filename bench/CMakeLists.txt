@@ -1,4 +1,4 @@
-foreach(name echo load delay library usage)
+foreach(name echo load delay library usage crowd)
   add_executable(bench-${name} ${name}.c)
   target_link_libraries(bench-${name} PRIVATE querent_protocol PkgConfig::LIBUV)
   querent_strict(bench-${name})

@@ -1,4 +1,5 @@
 /* Stores each answered request, in one transaction a loop turn. */
+#include "server/contest/squeeze.h"
 #include "server/contest/venue.h"
 #include "server/log.h"
 
@@ -21,11 +22,6 @@ static bool permits(Host *host, const Request *request, Error *error) {
                      most >> 20);
 }
 
-static GBytes *copy_column(const Rows *rows, int column) {
-    g_autoptr(GBytes) borrowed = rows_bytes(rows, column);
-    return g_bytes_new(g_bytes_get_data(borrowed, NULL), g_bytes_get_size(borrowed));
-}
-
 /* Later exchanges without a seq of their own repeat it, so the first is the one. */
 static bool recall(Host *host, Run *run, uint64_t seq, Exchange *exchange, Error *error) {
     Store *store = ((Venue *)host)->contest->store;
@@ -33,7 +29,7 @@ static bool recall(Host *host, Run *run, uint64_t seq, Exchange *exchange, Error
         store, "SELECT request, reply FROM exchanges WHERE run = ? AND seq = ? ORDER BY bytes LIMIT 1",
         INTEGER(((Play *)run->host_data)->row), INTEGER(seq));
     if (rows_next(&rows))
-        *exchange = (Exchange){copy_column(&rows, 0), copy_column(&rows, 1)};
+        *exchange = exchange_of_row(&rows);
     return store_ok(store, error);
 }
 
@@ -43,12 +39,15 @@ void journal_append(Venue *venue, Play *play, Entry entry) {
         g_ptr_array_add(venue->uncommitted, play);
     play->uncommitted = true;
     play->bytes += entry.bytes;
+    GString *both = g_string_truncate(venue->squeezed, 0);
+    squeeze(entry.request, both);
+    size_t split = both->len;
+    squeeze(entry.reply, both);
     store_begin(store);
     store_run(store,
               "INSERT INTO exchanges (run, seq, bytes, request, reply, echo) VALUES (?, ?, ?, ?, ?, ?)",
-              INTEGER(play->row), INTEGER(entry.seq), INTEGER(play->bytes),
-              BLOB(entry.request.text, entry.request.length), BLOB(entry.reply.text, entry.reply.length),
-              BLOB(entry.echo.text, entry.echo.length));
+              INTEGER(play->row), INTEGER(entry.seq), INTEGER(play->bytes), BLOB(both->str, split),
+              BLOB(both->str + split, both->len - split), BLOB(entry.echo.text, entry.echo.length));
 }
 
 static void store_result(Store *store, Play *play) {

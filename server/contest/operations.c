@@ -1,4 +1,5 @@
 /* The operations that only a contest has. */
+#include "server/contest/squeeze.h"
 #include "server/contest/venue.h"
 #include "server/opening.h"
 
@@ -42,11 +43,12 @@ static void write_page(Rows *rows, GString *json) {
     g_autoptr(GString) text = g_string_new(NULL);
     while (text->len < PAGE_BYTES && rows_next(rows)) {
         size_t start = text->len;
-        json_write_raw(g_string_append(text, "{\"request\":"), rows_text(rows, REQUEST));
+        g_autoptr(GBytes) request = rows_bytes(rows, REQUEST), reply = rows_bytes(rows, REPLY);
+        unsqueeze(request, g_string_append(text, "{\"request\":"));
         g_strdelimit(text->str + start, "\r\t",
                      ' '); /* a CR is white space to JSON, but ends some readers' lines */
         json_write_raw(g_string_append(text, ",\"reply\":{"), rows_text(rows, ECHOED));
-        json_write_raw(g_string_append(text, "\"ok\":true"), rows_text(rows, REPLY));
+        unsqueeze(reply, g_string_append(text, "\"ok\":true"));
         json_write_raw(text, "}}\n");
     }
     json_write_text_member(json, "text", text->str);

@@ -1,6 +1,7 @@
 #include "server/contest/play.h"
 
 #include "protocol/reveal.h"
+#include "server/contest/squeeze.h"
 #include "server/replay.h"
 
 static double measure(const Run *run, const Concept *hypothesis) {
@@ -31,6 +32,17 @@ void play_free(Play *play) {
     g_free(play);
 }
 
+static GBytes *line_of_column(const Rows *rows, int column) {
+    g_autoptr(GBytes) stored = rows_bytes(rows, column);
+    GString *line = g_string_new(NULL);
+    unsqueeze(stored, line);
+    return g_string_free_to_bytes(line);
+}
+
+Exchange exchange_of_row(const Rows *rows) {
+    return (Exchange){line_of_column(rows, 0), line_of_column(rows, 1)};
+}
+
 Store *journal_open(const char *folder, Error *error) {
     Store *store = store_open(folder, STORE_READ, error);
     if (store)
@@ -51,7 +63,7 @@ bool play_restore(Run *run, Error *error) {
         INTEGER(play->row));
     bool same = true;
     while (same && rows_next(&rows)) {
-        Exchange exchange = {rows_bytes(&rows, 0), rows_bytes(&rows, 1)};
+        Exchange exchange = exchange_of_row(&rows);
         same = replay_exchange(run, &exchange, error);
         exchange_clear(&exchange);
     }

@@ -161,6 +161,7 @@ static void venue_free(Host *host) {
     chore_stop(venue->refereeing);
     chore_stop(venue->flushing);
     g_ptr_array_unref(venue->uncommitted);
+    g_string_free(venue->squeezed, true);
     g_hash_table_unref(venue->plays);
     g_hash_table_unref(venue->teams_by_token);
     g_hash_table_unref(venue->teams);
@@ -199,6 +200,7 @@ Host *contest_host_new(const char *folder, Vitals *vitals, Error *error) {
     venue->teams_by_token = g_hash_table_new(hash_token, same_token);
     venue->plays = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)play_free);
     venue->uncommitted = g_ptr_array_new();
+    venue->squeezed = g_string_new(NULL);
     if (lock_folder(venue, folder, error) && (venue->contest = contest_open(folder, STORE_SERVE, error)) &&
         contest_adopt_rules(venue->contest, error) && venue_refresh(venue, error))
         return &venue->host;

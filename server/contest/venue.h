@@ -23,6 +23,7 @@ typedef struct Venue {
     GHashTable *teams, *teams_by_token;
     bool tokens_changed, begun;
     GHashTable *plays;      /* those in memory, by their run's id */
+    GString *squeezed;      /* reused for each row */
     GPtrArray *uncommitted; /* of Play */
 } Venue;
 

@@ -37,7 +37,7 @@ static const char schema[] =
     /*
      * The journal. `seq` is the last that the run had answered, and `bytes` its size so far, so the two put a
      * run's exchanges in order. The `open` has 0 for both. A reply is its members after "ok", and
-     * `echo` is the id that stood before that.
+     * `echo` is the id that stood before that. The request and the reply are as squeeze() leaves them.
      */
     "CREATE TABLE exchanges (id INTEGER PRIMARY KEY, run INTEGER NOT NULL, seq INTEGER NOT NULL,"
     "  bytes INTEGER NOT NULL, request BLOB NOT NULL, reply BLOB NOT NULL, echo BLOB);"

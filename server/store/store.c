@@ -59,6 +59,8 @@ static Store *connect_to(const char *path, StoreUse use) {
     sqlite3_busy_handler(store->database, wait_for_lock, store);
     sqlite3_wal_autocheckpoint(store->database, use == STORE_SERVE ? LONGEST_LOG_PAGES : 0);
     run_script(store, "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY");
+    if (use == STORE_SERVE) /* a turn that spills out of the cache has its log's checksums worked out twice */
+        run_script(store, "PRAGMA cache_size = -32768");
     return store;
 }
 
