@@ -39,12 +39,13 @@ static bool is_by_accuracy(const cJSON *task) {
     return g_strcmp0(cJSON_GetStringValue(json_member(task, "scoring")), "accuracy") == 0;
 }
 
-static bool choose_queries(cJSON *json, const Task *task, const Teacher *teacher, Error *error) {
+static bool choose_queries(cJSON *json, Task *task, const Teacher *teacher, Error *error) {
     bool by_accuracy = is_by_accuracy(json);
     if (by_accuracy && teacher->adaptive)
         return error_set(error, ERROR_BAD_INPUT, "an adversary has no fixed target to measure accuracy on");
     QuerySet usual = QUERY_BIT(QUERY_MQ) | (by_accuracy ? 0 : QUERY_BIT(QUERY_EQ));
-    QuerySet queries = task->terms.queries ? task->terms.queries : usual & teacher->queries;
+    QuerySet queries = task->terms.queries =
+        task->terms.queries ? task->terms.queries : usual & teacher->queries;
     g_autofree char *offered = query_set_text(teacher->queries);
     if (queries & ~teacher->queries)
         return error_set(error, ERROR_BAD_INPUT, "queries: this target answers only %s", offered);
@@ -98,6 +99,9 @@ static bool complete_task(const char *folder, cJSON *json, Error *error) {
     if (!teacher || !choose_queries(json, &task, teacher, error))
         return false;
     describe(json, &task, teacher);
+    if (!is_by_accuracy(json) &&
+        !learner_choose("auto", &(LearnerOptions){0}, teacher->class, task.terms.queries, &(Error){0}))
+        fill_in(json, "reference", g_string_new("1000"));
     return true;
 }
 

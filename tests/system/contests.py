@@ -12,7 +12,7 @@ import urllib.request
 from contextlib import ExitStack, closing
 from datetime import datetime, timezone
 
-from harness import PATIENCE, Server, querent, querentd, write_json
+from harness import PATIENCE, Server, learn, querent, querentd, write_json
 
 SECRET_FILE = {"class": "read-once", "n": 8, "formula": "(x1 & !x3) | (x7 & x8)"}
 
@@ -143,3 +143,10 @@ class Contest(ExitStack):
 
     def instance(self, spec, *origin):
         return json.loads(querent("generate", spec, "--seed", self.seed(*origin)).stdout)
+
+    def alone(self, spec, task, *flags, team="ada"):
+        """What a learner does on the team's first instance, with no contest around it."""
+        return learn(spec, "--seed", self.seed(task, team), "--strategy", "random", *flags)
+
+    def refuses_to_serve(self, *flags):
+        return querentd("--contest", self.folder, "--listen", "127.0.0.1:0", *flags, status=2).stderr
