@@ -87,6 +87,26 @@ def test_packed_words_get_the_labels_of_plain_ones(python, client, k):
     assert "".join(map(str, labels)) == client.ok("mq", xs=xs)["ys"]
 
 
+@pytest.mark.parametrize("n", [2, 32, 33, 2049])
+def test_packed_sets_get_the_labels_of_plain_ones(python, client, n):
+    draw = random.Random(n)
+    sets = [[draw.choice((1, -1)) * draw.randint(1, n) for _ in range(i % 3)] for i in range(90)] + [
+        [n],
+        [-n],
+    ]
+    client.ok("open", target=f"read-once/random:n={n}", seed=1)
+    labels = python.open(f"read-once/random:n={n}", seed=1).rp_batch(sets)
+    assert labels == list(map(int, client.ok("rp", sets=sets)["ys"]))
+
+
+@pytest.mark.parametrize("n", [2, 64, 65, 4097])
+def test_a_packed_automaton_is_the_same_automaton(python, client, n):
+    client.ok("open", target=f"dfa/random:n={n},k=3", seed=1)
+    target = client.ok("submit", h={"start": 0, "accept": [], "delta": [[0, 0, 0]]})["target"]
+    hypothesis = {name: target[name] for name in ("start", "accept", "delta")}
+    assert python.open(f"dfa/random:n={n},k=3", seed=1).eq(hypothesis) is None
+
+
 def test_the_empty_word_is_a_counterexample_and_symbols_stay_whole(python):
     definition = {"class": "dfa", "alphabet": ['SYN("é")', "a"], **ODD_B}
     dfa = python.open("tcp", definition=definition)
@@ -122,6 +142,11 @@ def test_a_batch_past_the_limit_is_split_and_keeps_what_was_paid_for(python):
         ("odd-b", "mq_batch", ["a", "0.1"], querent.BadQuery, "xs[1] has the symbol '0'"),
         ("odd-b", "mq_batch", ["a\0b"], querent.BadQuery, "xs[0] has the symbol"),
         ("odd-b", "eq", {"accept": {1}}, querent.BadHypothesis, "set"),
+        ("odd-b", "eq", {**ODD_B, "delta": [[0, 1], [-1, 0]]}, querent.BadHypothesis, "delta[1][0]"),
+        ("odd-b", "eq", {**ODD_B, "delta": [[0, 1, 1], [0]]}, querent.BadHypothesis, "delta[0]"),
+        ("odd-b", "eq", {**ODD_B, "delta": [{0: 0, 1: 1}, {0: 1, 1: 0}]}, querent.BadHypothesis, "delta[0]"),
+        ("odd-b", "eq", {**ODD_B, "accept": [False, True]}, querent.BadHypothesis, "accept[0]"),
+        ("odd-b", "eq", {**ODD_B, "accept": [2]}, querent.BadHypothesis, "accept[0]"),
     ],
 )
 def test_a_mistake_is_named_and_costs_nothing(python, target, method, argument, kind, cause):

@@ -1,4 +1,4 @@
-"""Turns a batch of any size into the members of requests, in the wire's compact forms.
+"""Turns a batch of any size, or an automaton, into the members of requests, in the wire's compact forms.
 
 A whole batch is checked before any of it is sent, so a mistake in its last query costs nothing.
 """
@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import string
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
-from operator import index
-from typing import Union
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate, chain, islice, product
+from typing import Any, Union
 
 from .errors import BadQuery
 
@@ -40,6 +40,16 @@ def _split(items: list[str]) -> list[list[str]]:
         parts.append(items[start : start + max(1, min(fitting, MOST_QUERIES))])
         start += len(parts[-1])
     return parts
+
+
+def _numerals(count: int) -> Iterator[str]:
+    """0 to count - 1 in the wire's base-64 digits, all of one width."""
+    width = max(1, ((count - 1).bit_length() + 5) // 6)
+    return map("".join, islice(product(_DIGITS, repeat=width), count))
+
+
+def _terminated(member: str, items: list[str]) -> list[Part]:
+    return [(f'"{member}":"{".".join(part)}."', len(part)) for part in _split(items)]
 
 
 def _are_bits(text: str) -> bool:
@@ -82,7 +92,7 @@ def vector_parts(xs: list[Point], n: int) -> list[Part]:
 
 class WordPacker:
     def __init__(self, alphabet: Sequence[str]) -> None:
-        codes = _DIGITS if len(alphabet) <= 64 else [high + low for high in _DIGITS for low in _DIGITS]
+        codes = list(_numerals(len(alphabet)))
         self._code_of = dict(zip(alphabet, codes)).__getitem__
         self._single_characters = all(len(symbol) == 1 for symbol in alphabet)
         # No symbol is NUL, so that can end each word of a batch that is joined into one string.
@@ -114,19 +124,43 @@ class WordPacker:
 
     def parts(self, words: list[Point]) -> list[Part]:
         packed = self._pack_strings(words) or [self.pack(word, "xs[{}]", i) for i, word in enumerate(words)]
-        return [(f'"packed":"{".".join(part)}."', len(part)) for part in _split(packed)]
+        return _terminated("packed", packed)
 
 
-def literals_text(literals: Iterable[int], n: int, place: str) -> str:
+@lru_cache(maxsize=1)
+def _literal_codes(n: int) -> dict[int, str]:
+    return dict(zip((sign * v for v in range(1, n + 1) for sign in (1, -1)), _numerals(2 * n)))
+
+
+def set_parts(sets: Iterable[Iterable[int]], n: int, place: str = "sets[{}]") -> list[Part]:
+    """`place` names a set in an error, with {} for its position."""
+    code_of = _literal_codes(n).__getitem__
+    packed: list[str] = []
+    for literals in sets:
+        try:
+            packed.append("".join(map(code_of, literals)))
+        except (KeyError, TypeError):
+            problem = f"must hold whole numbers from 1 to {n}, or their negatives"
+            raise BadQuery(f"{place.format(len(packed))} {problem}") from None
+    return _terminated("sets", packed)
+
+
+def packed_automaton(dfa: Mapping[str, Any], symbols: int) -> dict[str, Any]:
+    """One that is amiss stays as it is, for the server to name the fault."""
     try:
-        numbers = list(map(index, literals))
-    except TypeError:
-        raise BadQuery(f"{place} must hold whole numbers, such as [1, -3]") from None
-    if numbers and (0 in numbers or max(numbers) > n or min(numbers) < -n):
-        raise BadQuery(f"{place} must hold numbers from 1 to {n}, or their negatives")
-    return f"[{','.join(map(str, numbers))}]"
-
-
-def set_parts(sets: Iterable[Iterable[int]], n: int) -> list[Part]:
-    texts = [literals_text(literals, n, f"sets[{i}]") for i, literals in enumerate(sets)]
-    return [(f'"sets":[{",".join(part)}]', len(part)) for part in _split(texts)]
+        rows, accept = dfa["delta"], dfa["accept"]
+        code_of = dict(enumerate(_numerals(len(rows))))
+        accepting = set(accept)
+        # A dict for a row, or a flag for each state in `accept`, would be misread.
+        plain = {type(rows), type(accept), *map(type, rows)} <= {list, tuple} and {*map(type, accept)} <= {
+            int
+        }
+        if plain and set(map(len, rows)) == {symbols} and accepting <= code_of.keys():
+            return {
+                **dfa,
+                "accept": "".join(["1" if state in accepting else "0" for state in code_of]),
+                "delta": "".join(map(code_of.__getitem__, chain.from_iterable(rows))),
+            }
+    except (KeyError, TypeError):
+        pass
+    return dict(dfa)

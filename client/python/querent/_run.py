@@ -73,7 +73,7 @@ class Run:
 
     def rp(self, literals: Iterable[int]) -> int:
         """1 if the literals (3 for x3, -3 for its negation) are part of a minterm."""
-        return int(self._ask("rp", f'"literals":{_batches.literals_text(literals, self.n, "literals")}')["y"])
+        return self._labels("rp", _batches.set_parts([literals], self.n, "literals"))[0]
 
     def rp_batch(self, sets: Iterable[Iterable[int]]) -> list[int]:
         return self._labels("rp", _batches.set_parts(sets, self.n))
@@ -126,7 +126,7 @@ class Run:
 
     def submit(self, hypothesis: Hypothesis) -> Verdict:
         """Ends the run."""
-        reply = self._ask("submit", _hypothesis_member(hypothesis))
+        reply = self._ask("submit", _hypothesis_member(hypothesis, len(self.alphabet)))
         self._client._run = None
         self.counts.update(reply["counts"])
         return Verdict(reply["correct"], reply["counts"], reply)
@@ -147,7 +147,7 @@ class Run:
         return labels
 
     def _counterexample(self, op: str, verdict: str, hypothesis: Hypothesis) -> Example | None:
-        reply = self._ask(op, _hypothesis_member(hypothesis))
+        reply = self._ask(op, _hypothesis_member(hypothesis, len(self.alphabet)))
         if reply.get("unknown"):
             raise Unknown("the search reached the teacher's work limit")
         return None if reply[verdict] else Example(self._point(reply["x"]), reply["y"])
@@ -176,8 +176,10 @@ class Run:
         return reply
 
 
-def _hypothesis_member(hypothesis: Hypothesis) -> str:
+def _hypothesis_member(hypothesis: Hypothesis, symbols: int) -> str:
+    if isinstance(hypothesis, Mapping):
+        hypothesis = _batches.packed_automaton(hypothesis, symbols)
     try:
-        return f'"h":{encode(dict(hypothesis) if isinstance(hypothesis, Mapping) else hypothesis)}'
+        return f'"h":{encode(hypothesis)}'
     except (TypeError, ValueError) as cause:
         raise BadHypothesis(f"a hypothesis is a formula's text, or a dict of lists: {cause}") from None
