@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 from harness import PATIENCE, QUERENT, environment, need, run, write_json
-from sweeps import SMALL, journal_lines, sweep, swept, untimed, wait_until
+from pages import follow
+from sweeps import SMALL, journal_lines, rows_in, sweep, swept, untimed, wait_until
 
 CONFIGURATION = """
 ClusterName=querent
@@ -82,6 +83,11 @@ def test_a_job_array_runs_only_the_missing_shards(tmp_path, slurm):
     assert untimed(rows) == untimed(whole) and len(journal_lines(folder / "out")) == len(whole)
     assert sorted(log.stem.partition("_")[2] for log in folder.glob("out/slurm/*.log")) == ["0", "2"]
     assert "Submitted" not in sweep(folder, SMALL, "--slurm", env=slurm).stderr
+
+
+def test_the_command_in_the_docs(tmp_path, slurm):
+    assert follow("arena.md", tmp_path, slurm, lambda script: "--slurm" in script) == 1
+    assert [row["correct"] for row in rows_in(tmp_path / "cluster")] == [True] * 36
 
 
 def test_options_reach_sbatch(tmp_path, slurm):
