@@ -23,13 +23,10 @@ typedef struct Belief {
     uint64_t gain;       /* the mass by which some leaf of its best set gives the answer that is sought */
 } Belief;
 
-/*
- * A literal that covers several children covers each with one unknown chance, so Laplace's rule of succession
- * gives the likelihood of the flags so far, and of the next. With two odd children the gate is the only host,
- * and its weight no longer matters.
- */
+/* A literal that covers several children covers each with one unknown chance: Laplace's rule of succession.
+ * Since 0 < cover < own, a child without flags may give either answer. */
 static void weigh_gate(Belief *gate, const uint32_t *weights) {
-    uint32_t several = weights[LANDS_OVER_SEVERAL] / (gate->even + 1) / (gate->odd ? gate->even + 2 : 1) + 1;
+    uint32_t several = weights[LANDS_OVER_SEVERAL];
     gate->cover = MAX(several * (gate->odd + 1) / (gate->odd + gate->even + 2), 1);
     gate->own = several + (gate->odd ? 1 : weights[LANDS_ALONE]);
 }
@@ -155,6 +152,22 @@ uint32_t question_middle(const Question *question, uint32_t low, uint32_t high) 
     return run_nearest(question, low, high - 1, sum / 2);
 }
 
+/* Leaves the question empty where nothing beats the leaf that is most in doubt. */
+static void widen(const View *view, Belief *beliefs, uint32_t most_doubt, double boldness,
+                  Question *question) {
+    uint32_t total = beliefs[0].total;
+    if (most_doubt > total / FAIR_ODDS)
+        return;
+    uint64_t clique = gather(view, beliefs, false, question);
+    question->is_clique = clique >= most_doubt;
+    if (question->is_clique)
+        keep_likeliest(question, clique, total / 2);
+    else if (most_doubt < total / LONG_ODDS)
+        keep_likeliest(question, gather(view, beliefs, true, question), (uint64_t)(boldness * total));
+    else
+        question->leaves.count = 0;
+}
+
 Question question_for(const View *view, const Prior *prior, double boldness) {
     const ViewNode *nodes = view->nodes.items;
     g_autofree Belief *beliefs = g_new0(Belief, view->nodes.count);
@@ -168,18 +181,7 @@ Question question_for(const View *view, const Prior *prior, double boldness) {
     Question question = {0};
     if (fairest.share == 0)
         return question;
-
-    uint32_t total = beliefs[0].total;
-    if (fairest.share <= total / FAIR_ODDS) {
-        uint64_t clique = gather(view, beliefs, false, &question);
-        question.is_clique = clique >= fairest.share;
-        if (question.is_clique)
-            keep_likeliest(&question, clique, total / 2);
-        else if (fairest.share < total / LONG_ODDS)
-            keep_likeliest(&question, gather(view, beliefs, true, &question), (uint64_t)(boldness * total));
-        else
-            question.leaves.count = 0;
-    }
+    widen(view, beliefs, fairest.share, boldness, &question);
     if (question.leaves.count == 0)
         array_push(&question.leaves, fairest);
     return question;

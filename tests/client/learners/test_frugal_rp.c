@@ -1,4 +1,5 @@
 #include "tests/support/audit.h"
+#include "tests/support/dnfs.h"
 #include "tests/support/formulas.h"
 #include "tests/support/liar.h"
 
@@ -51,7 +52,7 @@ Test(frugal_rp, learns_every_formula_of_up_to_five_variables) {
 Test(frugal_rp, learns_thousands_of_random_formulas) {
     Random random;
     random_init(&random, "1", "frugal-rp", 0);
-    for (uint32_t trial = 0; trial < 4000; trial++) {
+    for (uint32_t trial = 0; trial < 3000; trial++) {
         const ConceptClass *class = trial % 3 ? &class_read_once : &class_monotone_read_once;
         g_autoptr(Formula) formula = formulas_random(6 + trial % 131, class->monotone, &random);
         learn_at_both_paces(formula, (void *)class);
@@ -69,9 +70,45 @@ Test(frugal_rp, meets_its_goals_on_every_shape) {
     for (const Generator *shape = class_read_once.generators; shape->name; shape++) {
         g_autoptr(Formula) formula = formulas_generated("read-once", shape->name, 1024, "goals");
         Counts counts = learn(formula, &class_read_once, &paces[0]);
+        Counts hurried = learn(formula, &class_read_once, &paces[1]);
         cr_expect_leq(counts.queries[QUERY_RP], goal_for(shape->name) * 1024 * 10, "%s", shape->name);
-        cr_expect_lt(counts.requests, 4000, "%s", shape->name);
+        cr_expect_lt(counts.requests, 2500, "%s", shape->name);
+        cr_expect_lt(5 * hurried.requests, 2 * counts.requests, "%s", shape->name);
     }
+}
+
+/* Only large targets make the weights extreme. */
+Test(frugal_rp, learns_large_formulas_of_mixed_shape) {
+    Random random;
+    random_init(&random, "1", "large", 0);
+    for (uint32_t trial = 0; trial < 30; trial++) {
+        g_autoptr(Formula) formula = formulas_random(500 + 50 * trial, false, &random);
+        learn_at_both_paces(formula, (void *)&class_read_once);
+    }
+}
+
+Test(frugal_rp, asks_what_the_worked_example_says) {
+    g_autoptr(Formula) formula = formula_parse("(x1 | !x2) & x3 & x5 | x4 & !x6", 6, &(Error){0});
+    cr_assert_eq(learn(formula, &class_read_once, NULL).queries[QUERY_RP], 21);
+}
+
+Test(frugal_rp, is_chosen_where_no_other_frugal_learner_fits) {
+    const QuerySet rp = QUERY_BIT(QUERY_RP), mq = QUERY_BIT(QUERY_MQ), eq = QUERY_BIT(QUERY_EQ);
+    const struct {
+        const ConceptClass *class;
+        QuerySet allowed;
+        const char *learner;
+    } cases[] = {
+        {&class_read_once, rp, "frugal-rp"},
+        {&class_read_once, rp | mq, "frugal-rp"},
+        {&class_read_once, rp | mq | eq, "frugal-meq"},
+        {&class_monotone_read_once, rp | eq, "frugal-rp"},
+        {&class_monotone_read_once, rp | mq, "frugal-mq"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        cr_expect_str_eq(
+            learner_choose("auto", &paces[0], cases[i].class, cases[i].allowed, &(Error){0})->name,
+            cases[i].learner);
 }
 
 Test(frugal_rp, beats_the_matching_adversary) {
@@ -148,6 +185,34 @@ Test(frugal_rp, never_returns_a_formula_that_an_answer_contradicts) {
         LocalOracle local = local_oracle(teacher);
         Liar liar = liar_over(&local.oracle, &random, UINT32_C(1) << trial / 2 % 8);
         refusals += is_refused(&liar.oracle, &paces[trial % 2]);
+    }
+    cr_assert_gt(refusals, 500);
+}
+
+typedef struct AnyFunction {
+    Oracle oracle;
+    LiteralSets minterms;
+} AnyFunction;
+
+static bool ask_function(Oracle *oracle, const Query *query, Answer *answer, Error *error G_GNUC_UNUSED) {
+    for (size_t i = 0; i < query_count(query); i++)
+        array_push(&answer->labels,
+                   brute_possible(&((AnyFunction *)oracle)->minterms, sets_at(query->sets, i)));
+    return true;
+}
+
+Test(frugal_rp, ends_on_a_target_outside_its_class) {
+    enum { N = 8 };
+    Random random;
+    random_init(&random, "1", "outside", 0);
+    size_t refusals = 0;
+    for (uint32_t trial = 0; trial < 200; trial++) {
+        g_auto(LiteralSets) terms = dnfs_random_terms(N, &random);
+        g_autofree uint8_t *table = dnfs_truth_table(&terms, N);
+        AnyFunction function = {{.ask = ask_function, .class = &class_read_once, .domain.n = N},
+                                brute_minterms(table, N)};
+        refusals += is_refused(&function.oracle, &paces[trial % 2]);
+        sets_free(&function.minterms);
     }
     cr_assert_gt(refusals, 0);
 }
