@@ -182,17 +182,25 @@ static bool has_output(const char *label) {
     return *label && strchr(label + 1, '/') != NULL;
 }
 
+/* As in "( / push", and not in the list "* , / , +". */
+static bool has_spaced_output(const char *label) {
+    const char *slash = strstr(label, " / ");
+    return slash && slash > label && !strchr(",|", slash[-1]) && !strchr(",|", slash[3]);
+}
+
 /* A slash may be part of a DFA's symbol, but not of most of them, and not where no state accepts. */
 static bool refuse_mealy(const Reading *reading, Error *error) {
     size_t labels = 0, with_output = 0;
     const DotEdge *first = NULL;
-    for (size_t i = 0; i < reading->graph.edges.count; i++) {
+    bool certain = false;
+    for (size_t i = 0; i < reading->graph.edges.count && !certain; i++) {
         const DotEdge *edge = &reading->graph.edges.items[i];
         labels += !is_blank(label_of(edge));
-        if (has_output(label_of(edge)) && !*edge->has[DOT_HTML] && with_output++ == 0)
+        certain = has_spaced_output(label_of(edge));
+        if (certain || (has_output(label_of(edge)) && !*edge->has[DOT_HTML] && with_output++ == 0))
             first = edge;
     }
-    if (!first || (2 * with_output <= labels && has_accepting_state(&reading->sketch)))
+    if (!first || (!certain && 2 * with_output <= labels && has_accepting_state(&reading->sketch)))
         return true;
     const DotNode *nodes = reading->graph.nodes.items;
     return error_set(error, ERROR_BAD_INPUT,
@@ -226,6 +234,21 @@ static bool refuse_ranges(const Sketch *sketch, Error *error) {
     return true;
 }
 
+/* Where some state accepts, only a record's fields are taken for a name and an output. */
+static bool refuse_moore(const Reading *reading, Error *error) {
+    bool accepts = has_accepting_state(&reading->sketch);
+    for (size_t i = 0; i < reading->graph.nodes.count; i++) {
+        const char *const *has = reading->graph.nodes.items[i].has;
+        if (reading->states[i] != MARKER && strpbrk(has[DOT_LABEL], "|/") &&
+            (!accepts || IS_ONE_OF(has[DOT_SHAPE], "record", "Mrecord")))
+            return error_set(
+                error, ERROR_BAD_INPUT,
+                "%.60s: \"%.60s\" is a state with an output, so this is a Moore machine, not a DFA",
+                has[DOT_NAME], has[DOT_LABEL]);
+    }
+    return true;
+}
+
 /* Where no state accepts, the empty language is believed only of a drawing that hints at nothing else. */
 static bool refuse_unmarked_acceptance(const Reading *reading, const char *text, Error *error) {
     static const DotAttribute looks[] = {DOT_COLOR, DOT_FILLCOLOR, DOT_FONTCOLOR,
@@ -236,11 +259,11 @@ static bool refuse_unmarked_acceptance(const Reading *reading, const char *text,
         const char *const *has = reading->graph.nodes.items[i].has;
         if (reading->states[i] == MARKER)
             continue;
-        if (strpbrk(has[DOT_LABEL], "|/"))
-            return error_set(
-                error, ERROR_BAD_INPUT,
-                "%.60s: \"%.60s\" is a state with an output, so this is a Moore machine, not a DFA",
-                has[DOT_NAME], has[DOT_LABEL]);
+        if (!*has[DOT_SHAPE] && !IS_ONE_OF(has[DOT_LABEL], "", "\\N", has[DOT_NAME]))
+            return error_set(error, ERROR_BAD_INPUT,
+                             "no accepting state is marked, and %.60s is labelled \"%.60s\", as by a Moore "
+                             "machine's output; give a DFA's states shape=doublecircle or shape=circle",
+                             has[DOT_NAME], has[DOT_LABEL]);
         for (size_t j = 0; j < G_N_ELEMENTS(looks); j++)
             if (!IS_ONE_OF(has[looks[j]], "", "circle", "ellipse", "oval", "black", "solid"))
                 return error_set(error, ERROR_BAD_INPUT,
@@ -277,8 +300,10 @@ static Target *read_automaton(Reading *reading, const char *text, Error *error) 
         return NULL;
     g_autoptr(Target) target =
         sketch_target(&reading->sketch, ours, "add \"__start0 [shape=none]; __start0 -> STATE\"", error);
-    return target && (ours || refuse_unmarked_acceptance(reading, text, error)) ? g_steal_pointer(&target)
-                                                                                : NULL;
+    bool believed =
+        target &&
+        (ours || (refuse_moore(reading, error) && refuse_unmarked_acceptance(reading, text, error)));
+    return believed ? g_steal_pointer(&target) : NULL;
 }
 
 static Target *read_dot(const GString *text, Error *error) {

@@ -73,8 +73,9 @@ def test_a_strict_graph_loses_no_transition(tmp_path):
     assert read(saved(tmp_path, "f.dot", text))["delta"] == [[1, 1], [2, 2], [2, 2]]
 
 
-def test_a_plain_drawing_may_accept_nothing(tmp_path):
-    text = digraph(f"__start0 -> p; {EDGES}")
+@pytest.mark.parametrize("states", ["", "p [label=p];", "p [label=0, shape=circle];"])
+def test_a_plain_drawing_may_accept_nothing(tmp_path, states):
+    text = digraph(f"{states} __start0 -> p; {EDGES}")
     assert read(saved(tmp_path, "f.dot", text)) == {**ENDS_IN_B, "accept": [], "delta": [[0, 0]]}
 
 
@@ -99,6 +100,11 @@ def test_labels(tmp_path, label, symbols):
     assert read(saved(tmp_path, "f.dot", one_edge(label)))["alphabet"] == symbols
 
 
+def test_a_slash_may_be_one_symbol_among_others(tmp_path):
+    text = digraph(f'{MARKED} {EDGES} p -> q [label="* , / , km/h"];')
+    assert read(saved(tmp_path, "f.dot", text))["alphabet"] == ["*", "/", "a", "b", "km/h"]
+
+
 def test_verbatim_labels(tmp_path):
     assert read(saved(tmp_path, "f.dot", one_edge("a/b, c", "symbols=verbatim;")))["alphabet"] == ["a/b, c"]
 
@@ -121,6 +127,9 @@ def test_verbatim_labels(tmp_path):
         (one_edge("coin / beep"), 'p -> q: "coin / beep" is an input with an output, so this is a Mealy'),
         (digraph(f"{MARKED} p -> q [label=<a<br/>b>];"), "HTML"),
         (digraph(f'p [shape=record, label="p|0"]; __start0 -> p; {EDGES}'), "Moore"),
+        (digraph(f'p [shape=record, label="{{ p | beep }}"]; {MARKED} {EDGES}'), "Moore"),
+        (digraph(f'p [label="off"]; q [label="on"]; __start0 -> p; {EDGES}'), 'p is labelled "off"'),
+        (digraph(f'{MARKED} {EDGES} q -> p [label="( / push"];'), '"( / push" is an input with an output'),
         (digraph(f"{MARKED} p -> q [label=a, dir=both];"), "dir=both"),
         (digraph(f"q [shape=doublecircle]; {EDGES}"), "no start state"),
         (digraph(f"q [color=green]; __start0 -> p; {EDGES}"), "q has only color=green"),
