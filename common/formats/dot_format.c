@@ -259,10 +259,12 @@ static bool refuse_unmarked_acceptance(const Reading *reading, const char *text,
         const char *const *has = reading->graph.nodes.items[i].has;
         if (reading->states[i] == MARKER)
             continue;
-        if (!*has[DOT_SHAPE] && !IS_ONE_OF(has[DOT_LABEL], "", "\\N", has[DOT_NAME]))
+        /* LearnLib labels s3 as 3. */
+        bool named = g_str_has_suffix(has[DOT_NAME], has[DOT_LABEL]) || IS_ONE_OF(has[DOT_LABEL], "\\N");
+        if (!named && reading->sketch.states.count > 1)
             return error_set(error, ERROR_BAD_INPUT,
                              "no accepting state is marked, and %.60s is labelled \"%.60s\", as by a Moore "
-                             "machine's output; give a DFA's states shape=doublecircle or shape=circle",
+                             "machine's output; mark a DFA's with shape=doublecircle",
                              has[DOT_NAME], has[DOT_LABEL]);
         for (size_t j = 0; j < G_N_ELEMENTS(looks); j++)
             if (!IS_ONE_OF(has[looks[j]], "", "circle", "ellipse", "oval", "black", "solid"))

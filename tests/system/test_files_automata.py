@@ -73,7 +73,7 @@ def test_a_strict_graph_loses_no_transition(tmp_path):
     assert read(saved(tmp_path, "f.dot", text))["delta"] == [[1, 1], [2, 2], [2, 2]]
 
 
-@pytest.mark.parametrize("states", ["", "p [label=p];", "p [label=0, shape=circle];"])
+@pytest.mark.parametrize("states", ["", "p [label=p];", "s0 [label=0, shape=circle];"])
 def test_a_plain_drawing_may_accept_nothing(tmp_path, states):
     text = digraph(f"{states} __start0 -> p; {EDGES}")
     assert read(saved(tmp_path, "f.dot", text)) == {**ENDS_IN_B, "accept": [], "delta": [[0, 0]]}
@@ -128,7 +128,10 @@ def test_verbatim_labels(tmp_path):
         (digraph(f"{MARKED} p -> q [label=<a<br/>b>];"), "HTML"),
         (digraph(f'p [shape=record, label="p|0"]; __start0 -> p; {EDGES}'), "Moore"),
         (digraph(f'p [shape=record, label="{{ p | beep }}"]; {MARKED} {EDGES}'), "Moore"),
-        (digraph(f'p [label="off"]; q [label="on"]; __start0 -> p; {EDGES}'), 'p is labelled "off"'),
+        (
+            digraph(f'p [label="off", shape=circle]; q [label="on"]; __start0 -> p; {EDGES}'),
+            'p is labelled "off"',
+        ),
         (digraph(f'{MARKED} {EDGES} q -> p [label="( / push"];'), '"( / push" is an input with an output'),
         (digraph(f"{MARKED} p -> q [label=a, dir=both];"), "dir=both"),
         (digraph(f"q [shape=doublecircle]; {EDGES}"), "no start state"),
