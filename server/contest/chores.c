@@ -2,17 +2,28 @@
 
 #include "server/log.h"
 
+#include <uv.h>
+
 enum { PAUSE_MICROSECONDS = 250000, DELETED_ROWS = 256, DELETED_BYTES = 1 << 20, YIELD_MICROSECONDS = 500 };
 
 struct Chore {
     Contest *contest;
     ChoreWork *work;
-    GThread *thread;
-    GAsyncQueue *alarm;
+    uv_thread_t thread; /* libuv's, since ThreadSanitizer cannot see GLib's locks */
+    uv_mutex_t lock;
+    uv_cond_t alarm;
     atomic_bool stopping;
 };
 
-static gpointer repeat(gpointer data) {
+static bool rest(Chore *chore) {
+    uv_mutex_lock(&chore->lock);
+    if (!chore->stopping)
+        uv_cond_timedwait(&chore->alarm, &chore->lock, PAUSE_MICROSECONDS * UINT64_C(1000));
+    uv_mutex_unlock(&chore->lock);
+    return !chore->stopping;
+}
+
+static void repeat(void *data) {
     Chore *chore = data;
     Error error = {0}, logged = {0};
     do {
@@ -22,8 +33,7 @@ static gpointer repeat(gpointer data) {
         if (strcmp(error.message, logged.message) != 0)
             log_event("chore failed", error.message);
         logged = error;
-    } while (!g_async_queue_timeout_pop(chore->alarm, PAUSE_MICROSECONDS));
-    return NULL;
+    } while (rest(chore));
 }
 
 Chore *chore_start(const char *folder, ChoreWork *work, Error *error) {
@@ -31,18 +41,23 @@ Chore *chore_start(const char *folder, ChoreWork *work, Error *error) {
     if (!contest)
         return NULL;
     Chore *chore = g_new(Chore, 1);
-    *chore = (Chore){.contest = contest, .work = work, .alarm = g_async_queue_new()};
-    chore->thread = g_thread_new("chore", repeat, chore);
+    *chore = (Chore){.contest = contest, .work = work};
+    if (uv_mutex_init(&chore->lock) || uv_cond_init(&chore->alarm) ||
+        uv_thread_create(&chore->thread, repeat, chore))
+        g_error("cannot start a thread");
     return chore;
 }
 
 void chore_stop(Chore *chore) {
     if (!chore)
         return;
+    uv_mutex_lock(&chore->lock);
     chore->stopping = true;
-    g_async_queue_push(chore->alarm, chore);
-    g_thread_join(chore->thread);
-    g_async_queue_unref(chore->alarm);
+    uv_cond_signal(&chore->alarm);
+    uv_mutex_unlock(&chore->lock);
+    uv_thread_join(&chore->thread);
+    uv_cond_destroy(&chore->alarm);
+    uv_mutex_destroy(&chore->lock);
     contest_close(chore->contest);
     g_free(chore);
 }
