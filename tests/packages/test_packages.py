@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import BIN, ROOT, Server, querent, run
+from harness import BIN, ROOT, Server, run
 
 PACKAGES = BIN.parent / "packages"
 BUILD_PATIENCE = 1800
@@ -40,9 +40,22 @@ def check_library(prefix, server, env):
     run(sys.executable, "-B", examples / "lstar.py", "dfa/random:n=9,k=2", env=python)
 
 
+def check_arena(prefix, env):
+    """With the C example as check_library() built it."""
+    path = os.pathsep.join([str(Path("by-cmake").resolve()), os.path.dirname(sys.executable)])
+    plan = prefix / "share/doc/querent/examples/outside.json"
+    done = run(prefix / "bin/querent", "arena", plan, "--out", "results", env={**env, "PATH": path})
+    assert done.stdout.startswith("45 runs: 45 correct")
+
+
+def commands_of(command):
+    program, *words = command.split()
+    listed = run(BIN / program, *words, "--help").stdout.partition("Commands:\n")[2].partition("\n\n")[0]
+    return [f"{command} {row.split()[0]}" for row in listed.splitlines()]
+
+
 def check_manuals(prefix):
-    listed = querent("--help").stdout.partition("Commands:\n")[2].partition("\n\n")[0]
-    for command in ["querentd", *(f"querent {row.split()[0]}" for row in listed.splitlines())]:
+    for command in ["querentd", *commands_of("querent"), *commands_of("querentd contest")]:
         program, *words = command.split()
         flags = set(re.findall(r"--[a-z][a-z-]+", run(BIN / program, *words, "--help").stdout))
         page = run("man", "--nh", "-M", prefix / "share/man", command.replace(" ", "-"), env={"LC_ALL": "C"})
@@ -52,6 +65,7 @@ def check_manuals(prefix):
 def check_installation(prefix, server, env):
     check_programs(prefix)
     check_library(prefix, server, env)
+    check_arena(prefix, env)
     check_manuals(prefix)
     assert (prefix / "share/bash-completion/completions/querent").exists()
 

@@ -24,6 +24,8 @@ echo "${COMPREPLY[@]}"
         ("querent learn theo", "theorem18: theory.json"),
         ("querent learn --out theo", ""),
         ("querentd --targets x --lis", "--listen"),
+        ("querentd contest add", "add-team"),
+        ("querentd contest import cup --col", "--column"),
     ],
 )
 def test_tab_offers(typed, offered, tmp_path):
