@@ -21,6 +21,8 @@ static const char style[] =
     "th,td{padding:.2rem .6rem;text-align:left;vertical-align:top;white-space:nowrap}\n"
     "th{border-bottom:1px solid #505860}tbody tr:nth-child(even){background:#f5f6f8}\n"
     ".failures td:nth-child(6),.skipped td:last-child{white-space:normal;min-width:18rem}\n"
+    ".failures td:nth-child(2),.skipped "
+    "td:nth-child(2){white-space:normal;overflow-wrap:anywhere;min-width:14rem}\n"
     ".figure{text-align:right;font-variant-numeric:tabular-nums}\n"
     ".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,30rem),1fr));gap:1.5rem}\n"
     "figure{margin:0;min-width:0;break-inside:avoid}svg{max-width:100%;height:auto}\n";

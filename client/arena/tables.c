@@ -22,7 +22,7 @@ static void add_versus_cell(Table *table, const Series *series) {
 }
 
 static void add_versus_row(Table *table, const Summary *summary, const Family *family, size_t entrant,
-                           unsigned strategies) {
+                           unsigned strategies, bool sized) {
     bool played = false;
     for (size_t strategy = 0; strategy < family->strategies; strategy++)
         played |= series_is_played(summary_series(summary, family, strategy) + entrant);
@@ -30,8 +30,9 @@ static void add_versus_row(Table *table, const Summary *summary, const Family *f
         return;
     table_add(table, "%s", family->name);
     table_add(table, "%s", family->grid->entrants.items[entrant].name);
-    add_size(table, array_last(&family->sizes));
-    for (unsigned column = 0; column < table->columns - table->labels - 1; column++) {
+    if (sized)
+        add_size(table, array_last(&family->sizes));
+    for (unsigned column = 0; column < table->columns - table->labels - sized; column++) {
         bool its = family->adaptive == (column >= strategies);
         add_versus_cell(table, its ? summary_series(summary, family, family->adaptive ? 0 : column) + entrant
                                    : NULL);
@@ -40,16 +41,18 @@ static void add_versus_row(Table *table, const Summary *summary, const Family *f
 
 Table adversary_table_of(const Summary *summary, const Grid *grid) {
     const Family *families = summary->plan->families.items, *end = families + summary->plan->families.count;
-    bool any_fixed = false, any_adaptive = false;
+    bool any_fixed = false, any_adaptive = false, any_sized = false;
     for (const Family *family = families; family < end; family++) {
         any_fixed |= family->grid == grid && !family->adaptive;
         any_adaptive |= family->grid == grid && family->adaptive;
+        any_sized |= family->grid == grid && family->sizes.items[0] > 0;
     }
     unsigned strategies = any_fixed ? grid->strategies->len : 0;
     Table table = table_new(2);
     table_add(&table, "Target");
     table_add(&table, "Learner");
-    table_add(&table, "n");
+    if (any_sized)
+        table_add(&table, "n");
     for (unsigned i = 0; i < strategies; i++)
         table_add(&table, "%s", (const char *)grid->strategies->pdata[i]);
     if (any_adaptive)
@@ -57,7 +60,7 @@ Table adversary_table_of(const Summary *summary, const Grid *grid) {
     table_end_headings(&table);
     for (const Family *family = families; family < end; family++)
         for (size_t entrant = 0; family->grid == grid && entrant < grid->entrants.count; entrant++)
-            add_versus_row(&table, summary, family, entrant, strategies);
+            add_versus_row(&table, summary, family, entrant, strategies, any_sized);
     return table;
 }
 

@@ -57,6 +57,11 @@ def test_a_learner_has_one_colour_in_every_grid(tmp_path):
     assert len(points) == 8 and len(set(points)) == len(dict(points)) == 3
 
 
+def test_targets_of_one_size_have_no_column_for_it(tmp_path):
+    (row,) = swept(tmp_path, {"learners": ["rp"], "targets": ["read-once/random:n=4"]})
+    assert f"read-once/random:n=4 & rp & {row['rp']} \\\\" in (tmp_path / "out/tables.tex").read_text()
+
+
 def test_the_latex_table_is_escaped(results):
     out, rows = results
     latex = (out / "tables.tex").read_text()
