@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/error.h"
+#include "common/query.h"
 
 typedef enum ExitStatus { EXIT_DONE, EXIT_NOT_LEARNED, EXIT_BAD_INPUT, EXIT_NO_SERVER } ExitStatus;
 
@@ -35,3 +36,5 @@ char **command_parse(const Command *command, const GOptionEntry *flags, int argc
 int command_fail(const Error *error);
 /* Replaces control characters, so that a server's or a file's text cannot drive a terminal. Free it. */
 char *printable_text(const char *text);
+/* Prints a line about a run, with counts such as ", 170 mq, 3 eq" after it. */
+void print_with_counts(GString *line, const Counts *counts);

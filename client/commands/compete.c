@@ -3,9 +3,6 @@
 #include "client/commands/connection.h"
 #include "common/sample.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 extern const Command command_compete;
 
 typedef struct Entry {
@@ -24,13 +21,7 @@ static void print_attempt(const char *task, const Attempt *attempt) {
     else
         g_string_append_printf(line, ": %s",
                                result->outcome == OUTCOME_CORRECT ? "correct" : result->error.message);
-    for (QueryKind kind = 0; kind < QUERY_KINDS; kind++)
-        if (result->counts.queries[kind] > 0)
-            g_string_append_printf(line, ", %" PRIu64 " %s", result->counts.queries[kind],
-                                   query_kinds[kind].name);
-    g_autofree char *printable = printable_text(line->str);
-    puts(printable);
-    fflush(stdout);
+    print_with_counts(line, &result->counts);
 }
 
 static bool forfeit(Session *session, const Terms *terms, Error *error) {

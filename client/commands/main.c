@@ -13,6 +13,16 @@ char *printable_text(const char *text) {
     return copy;
 }
 
+void print_with_counts(GString *line, const Counts *counts) {
+    for (QueryKind kind = 0; kind < QUERY_KINDS; kind++)
+        if (counts->queries[kind] > 0)
+            g_string_append_printf(line, ", %" G_GUINT64_FORMAT " %s", counts->queries[kind],
+                                   query_kinds[kind].name);
+    g_autofree char *printable = printable_text(line->str);
+    puts(printable);
+    fflush(stdout);
+}
+
 int command_fail(const Error *error) {
     g_autofree char *message = printable_text(error->message);
     fflush(stdout);

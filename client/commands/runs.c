@@ -55,13 +55,9 @@ static void print_run(const Listed *listed, const cJSON *run) {
         g_string_append_printf(line, ", accuracy %.4f", cJSON_GetNumberValue(accuracy));
     else if (correct)
         g_string_append(line, cJSON_IsTrue(correct) ? ", correct" : ", wrong");
-    Counts counts;
-    bool counted = counts_read(json_member(run, "counts"), &counts, &(Error){0});
-    for (QueryKind kind = 0; counted && kind < QUERY_KINDS; kind++)
-        if (counts.queries[kind] > 0)
-            g_string_append_printf(line, ", %" PRIu64 " %s", counts.queries[kind], query_kinds[kind].name);
-    g_autofree char *printable = printable_text(line->str);
-    puts(printable);
+    Counts counts = {0};
+    counts_read(json_member(run, "counts"), &counts, &(Error){0}); /* which an open run lacks */
+    print_with_counts(line, &counts);
 }
 
 static bool list_runs(Session *session, const char *folder, Error *error) {

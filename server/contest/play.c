@@ -45,27 +45,32 @@ Exchange exchange_of_row(const Rows *rows) {
 
 Store *journal_open(const char *folder, Error *error) {
     Store *store = store_open(folder, STORE_READ, error);
-    if (store)
-        store_begin(store);
-    else
+    if (!store)
         error_set(error, ERROR_UNAVAILABLE, "the server cannot read its journal");
     return store;
+}
+
+/* One at a time, so that a slow replay holds no snapshot, which would keep the database's log growing. */
+static Exchange next_exchange(Store *store, int64_t run, int64_t place[2]) {
+    g_auto(Rows) rows = store_select(store,
+                                     "SELECT request, reply, seq, bytes FROM exchanges WHERE run = ? AND "
+                                     "(seq, bytes) > (?, ?) ORDER BY seq, bytes LIMIT 1",
+                                     INTEGER(run), INTEGER(place[0]), INTEGER(place[1]));
+    if (!rows_next(&rows))
+        return (Exchange){0};
+    place[0] = rows_integer(&rows, 2);
+    place[1] = rows_integer(&rows, 3);
+    return exchange_of_row(&rows);
 }
 
 /* It reads only what is committed, which is all there is: a run with more is never unloaded. */
 bool play_restore(Run *run, Error *error) {
     const Play *play = run->host_data;
     g_autoptr(Store) store = journal_open(play->folder, error);
-    if (!store)
-        return false;
-    g_auto(Rows) rows = store_select(
-        store, "SELECT request, reply FROM exchanges WHERE run = ? AND bytes > 0 ORDER BY seq, bytes",
-        INTEGER(play->row));
-    bool same = true;
-    while (same && rows_next(&rows)) {
-        Exchange exchange = exchange_of_row(&rows);
+    int64_t place[2] = {0, 0};
+    bool same = store;
+    for (Exchange exchange; same && (exchange = next_exchange(store, play->row, place)).request;
+         exchange_clear(&exchange))
         same = replay_exchange(run, &exchange, error);
-        exchange_clear(&exchange);
-    }
     return same && store_ok(store, error);
 }

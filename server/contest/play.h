@@ -23,7 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Play, play_free)
 
 /* From a row that starts with the columns `request` and `reply`. The caller clears it. */
 Exchange exchange_of_row(const Rows *rows);
-/* A snapshot of what is committed, for a thread of the pool. Its error is fit for a team to see. */
+/* Reads what is committed, for a thread of the pool. Its error is fit for a team to see. */
 Store *journal_open(const char *folder, Error *error);
 /* For Run.restore. */
 bool play_restore(Run *run, Error *error);

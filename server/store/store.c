@@ -20,6 +20,7 @@ struct Store {
     StoreUse use;
     GHashTable *statements;
     Error failure;
+    int stuck_pages; /* the log's length when a long reader last kept it from starting afresh */
 };
 
 static bool check(Store *store, int status) {
@@ -37,6 +38,18 @@ static void run_script(Store *store, const char *sql) {
 static int wait_for_lock(void *context, int polls) {
     g_usleep(LOCK_POLL_MICROSECONDS);
     return polls < (((Store *)context)->use == STORE_SERVE ? LOOP_LOCK_POLLS : LOCK_POLLS);
+}
+
+/* It waits for readers, since a stream of short ones could otherwise keep the log growing for ever. */
+static int bound_log(void *context, sqlite3 *database, const char *name, int pages) {
+    Store *store = context;
+    store->stuck_pages = pages < store->stuck_pages ? 0 : store->stuck_pages;
+    int seen = -1; /* and so it stays while another checkpoint is under way */
+    if (pages - store->stuck_pages >= LONGEST_LOG_PAGES &&
+        sqlite3_wal_checkpoint_v2(database, name, SQLITE_CHECKPOINT_RESTART, &seen, NULL) != SQLITE_OK &&
+        seen >= 0)
+        store->stuck_pages = pages;
+    return SQLITE_OK;
 }
 
 static void finalize(gpointer statement) {
@@ -57,7 +70,7 @@ static Store *connect_to(const char *path, StoreUse use) {
     if (!check(store, sqlite3_open_v2(path, &store->database, mode | SQLITE_OPEN_NOMUTEX, NULL)))
         return store;
     sqlite3_busy_handler(store->database, wait_for_lock, store);
-    sqlite3_wal_autocheckpoint(store->database, use == STORE_SERVE ? LONGEST_LOG_PAGES : 0);
+    sqlite3_wal_hook(store->database, use == STORE_SERVE ? bound_log : NULL, store);
     run_script(store, "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY");
     if (use == STORE_SERVE) /* a turn that spills out of the cache has its log's checksums worked out twice */
         run_script(store, "PRAGMA cache_size = -32768");

@@ -1,9 +1,11 @@
 """Rosters and contest.json, as people save and type them."""
 
 import json
+import re
 
 import pytest
 from contests import file_task, moment, table, task
+from harness import ROOT
 
 ROWS = [
     ["Name", "Team", "ID"],
@@ -143,3 +145,17 @@ def test_bad_rules_name_the_cause(cup, rules, complaint):
     (cup.folder / "contest.json").write_text(json.dumps({**cup.rules, **rules}))
     message = cup.refuses("update")
     assert complaint in message and "contest.json" in message
+
+
+def test_the_manuals_examples_work_and_its_tables_are_whole(cup):
+    page = (ROOT / "docs/contests.md").read_text(encoding="utf-8")
+    rules, roster = (re.search(f"```{kind}\n(.*?)```", page, re.DOTALL)[1] for kind in ("json", "csv"))
+    (cup.folder / "contest.json").write_text(rules)
+    cup.do("import", *imported(cup, roster))
+    assert [row["team"] for row in table(cup.do("gradebook"))] == ["Foxes", "Owls", "Owls"]
+    names = cup.refuses("nonesuch").partition("the commands are ")[2].strip().split(", ")
+    names.remove("init")
+    for broken in ({"nonesuch": 1}, {"tasks": [{"nonesuch": 1}]}):
+        (cup.folder / "contest.json").write_text(json.dumps(broken))
+        names += cup.refuses("update").partition("the fields here are ")[2].strip().split(", ")
+    assert [name for name in names if not re.search(rf"^\|[^|]*`{name}[` ]", page, re.MULTILINE)] == []
