@@ -3,10 +3,18 @@
 #include "client/arena/table.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* In pixels. The legend lies below the frame, so that it hides no data and has room for any name. */
-enum { WIDTH = 520, LEFT = 58, RIGHT = 506, TOP = 30, BOTTOM = 310, LEGEND_TOP = 366, LEGEND_LINE = 17 };
-enum { LEGEND_COLUMN = 250, NARROW_LABEL = 32, MOST_LABEL = 66, MOST_DECADES = 8, TICK_GAP = 38 };
+enum { WIDTH = 520, LEFT = 58, RIGHT = 456, TOP = 30, BOTTOM = 310, LEGEND_TOP = 366, LEGEND_LINE = 17 };
+enum {
+    LEGEND_COLUMN = 250,
+    NARROW_LABEL = 32,
+    MOST_LABEL = 66,
+    MOST_DECADES = 8,
+    TICK_GAP = 38,
+    END_GAP = 11
+};
 
 /* Okabe and Ito's colours, which stay apart for colour-blind readers; the markers do so in grey. */
 static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -244,6 +252,36 @@ static void draw_series(Plot *plot, size_t entrant) {
             draw_point(plot, entrant, size);
 }
 
+typedef struct End {
+    double mean;
+    const char *colour;
+} End;
+
+static int compare_ends(const void *a, const void *b) {
+    double left = ((const End *)a)->mean, right = ((const End *)b)->mean;
+    return (left < right) - (left > right);
+}
+
+/* The means at the largest size, which also tell of lines that hide each other. They go where there is room.
+ */
+static void draw_ends(const Plot *plot) {
+    size_t last = plot->sizes->count - 1, count = 0;
+    g_autofree End *ends = g_new(End, plot->entrants);
+    for (const Series *series = plot->series; series < plot->series + plot->entrants; series++)
+        if (point_is_whole(series, last))
+            ends[count++] =
+                (End){point_mean(&series->points[last], MEASURE_QUERIES), stroke_of(series).colour};
+    qsort(ends, count, sizeof *ends, compare_ends);
+    double y = 0;
+    for (size_t i = 0; i < count && (y = fmax(y + END_GAP, y_of(plot, ends[i].mean))) <= BOTTOM; i++) {
+        g_autofree char *text =
+            ends[i].mean < 1e7 ? number_text(ends[i].mean) : g_strdup_printf("%.1e", ends[i].mean);
+        markup_add(plot->svg,
+                   "<text class=\"end\" x=\"%d\" y=\"%.1f\" font-size=\"11\" fill=\"%s\">%s</text>\n",
+                   RIGHT + 4, y + 4, ends[i].colour, text);
+    }
+}
+
 static char *shortened(const char *text, long most) {
     if (g_utf8_strlen(text, -1) <= most)
         return g_strdup(text);
@@ -285,6 +323,7 @@ static void draw(Plot *plot, GString *svg) {
         draw_line(plot, plot->guides.items[i].stroke, plot->guides.items[i].values);
     for (size_t entrant = 0; entrant < plot->entrants; entrant++)
         draw_series(plot, entrant);
+    draw_ends(plot);
     int height = draw_legend(plot);
 
     const Series *series = plot->series;

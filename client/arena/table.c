@@ -27,8 +27,8 @@ void table_end_headings(Table *table) {
     table->columns = table->cells->len;
 }
 
-void table_add_number(Table *table, double value, const char *suffix) {
-    g_autoptr(GString) text = g_string_new(NULL);
+char *number_text(double value) {
+    GString *text = g_string_new(NULL);
     if (value < 100 && value != floor(value)) {
         g_string_printf(text, "%.1f", value);
     } else if (isfinite(value)) {
@@ -36,7 +36,12 @@ void table_add_number(Table *table, double value, const char *suffix) {
         for (gssize place = (gssize)text->len - 3; place > 0; place -= 3)
             g_string_insert_c(text, place, ',');
     }
-    table_add(table, "%s%s", text->str, suffix);
+    return g_string_free(text, false);
+}
+
+void table_add_number(Table *table, double value, const char *suffix) {
+    g_autofree char *text = number_text(value);
+    table_add(table, "%s%s", text, suffix);
 }
 
 void table_clear(Table *table) {

@@ -17,7 +17,6 @@ typedef struct Table {
 Table table_new(unsigned labels);
 void table_add(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void table_end_headings(Table *table);
-/* With its digits grouped, and with one decimal if it is small and not whole. Empty for NAN. */
 void table_add_number(Table *table, double value, const char *suffix);
 void table_clear(Table *table);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, table_clear)
@@ -30,5 +29,7 @@ static inline bool table_has_rows(const Table *table) {
 void table_write_html(const Table *table, const char *class, GString *html);
 void table_write_latex(const Table *table, GString *latex);
 
+/* With its digits grouped, and with one decimal if it is small and not whole. Empty for NAN. */
+char *number_text(double value);
 /* Like printf, with every argument escaped for HTML and SVG. */
 void markup_add(GString *markup, const char *format, ...) G_GNUC_PRINTF(2, 3);

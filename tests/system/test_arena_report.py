@@ -46,6 +46,8 @@ def test_a_cell_that_was_cut_short_is_marked_and_not_fitted(results):
     classes = [element.get("class") for element in plot.iter()]
     assert [classes.count(name) for name in ("point", "cut", "bound", "counting")] == [7, 1, 2, 1]
     assert "spread" in classes
+    finals = [row["queries"] for row in rows if (row["learner"], row["n"]) == (ODD_NAME, 24)]
+    assert [e.text for e in plot.iter() if e.get("class") == "end"] == [f"{statistics.mean(finals):.0f}"]
 
 
 def test_a_learner_has_one_colour_in_every_grid(tmp_path):
