@@ -67,8 +67,10 @@ static uint32_t split(Attachment *search) {
 
 static void ask_cover(Search *base, Scheduler *scheduler) {
     Attachment *search = (Attachment *)base;
-    if (search->low == search->high)
+    if (search->low == search->high) {
+        g_clear_pointer(&search->vector, g_free);
         return;
+    }
     if (!search->vector) {
         search->vector = term_tree_context(search->tree, search->places->finder);
         bit_flip(search->vector, search->member);
@@ -161,9 +163,9 @@ bool attach_members(TermTree *tree, Scheduler *scheduler, const Pace *pace, Erro
     bool answered = true;
     while (answered && work.terms.count > 0) {
         plan_wave(&work, pace_allowance(pace, tree) - work.lost / g_bit_storage(tree->n));
-        for (size_t i = 0; i < work.wave.count; i++)
-            scheduler_start(scheduler, &work.wave.items[i].search);
-        answered = scheduler_run(scheduler, error);
+        for (size_t i = 0; answered && i < work.wave.count; i++)
+            answered = start_in_turn(scheduler, &work.wave.items[i].search, error);
+        answered = answered && scheduler_run(scheduler, error);
         end_wave(&work);
     }
     for (size_t i = 0; i < work.terms.count; i++) {

@@ -144,9 +144,20 @@ static Seeker *next_seeker(Discovery *discovery, Crew *crew) {
     return has_room && crew->started < crew->members.count ? new_seeker(discovery, crew) : NULL;
 }
 
+static bool is_full(const Discovery *discovery) {
+    return !has_room_for_search(discovery->scheduler, discovery->running);
+}
+
 static void staff(Discovery *discovery, Crew *crew) {
-    for (Seeker *seeker = next_seeker(discovery, crew); seeker; seeker = next_seeker(discovery, crew))
+    while (!is_full(discovery)) {
+        Seeker *seeker = next_seeker(discovery, crew);
+        if (!seeker)
+            return;
         start_running(seeker);
+    }
+    /* Otherwise it is staffed again when one of its scans stops. */
+    if (crew->running == 0 && crew->finished < crew->members.count)
+        array_push(&discovery->put_off, crew);
 }
 
 /* Scans that are likely to be empty go last, since they are free if every variable has been found by then. */
@@ -217,7 +228,7 @@ static void hear_term(Search *search, Scheduler *scheduler G_GNUC_UNUSED, const 
 
 static bool run_crews(Discovery *discovery, Error *error) {
     while (discovery->put_off.count > 0) {
-        while (discovery->put_off.count > 0)
+        while (discovery->put_off.count > 0 && !is_full(discovery))
             staff(discovery, array_pop(&discovery->put_off));
         if (!scheduler_run(discovery->scheduler, error))
             return false;

@@ -1,7 +1,7 @@
 /* Learns a monotone read-once formula from n log2 n + O(n) membership queries. */
 #include "client/learners/frugal_mq/phases.h"
 #include "client/learners/learner.h"
-#include "common/formula/formula.h"
+#include "common/formula/slicer.h"
 
 static const Pace fewest_queries = {.risk = 2, .first_crew = 1, .patience = 8, .batch_width = 1};
 static const Pace few_round_trips = {.risk = 16, .first_crew = 32, .patience = 1, .batch_width = 32};
@@ -26,7 +26,7 @@ static bool find_formula(Oracle *oracle, const Pace *pace, Concept *result, Erro
 
 /*
  * Holds the formula against every answer. Keeping the queries would take n bits each, so only their labels
- * are kept, and a second run, which the formula answers, makes the queries again.
+ * are kept, and a second run, which those labels answer, makes the queries again.
  */
 typedef struct Tape {
     Oracle oracle;
@@ -34,7 +34,11 @@ typedef struct Tape {
     ByteArray labels;
     void *evaluator;
     size_t replayed;
+    Points unchecked; /* the last queries replayed */
 } Tape;
+
+/* The evaluator is far quicker on many vectors than on a few. */
+enum { CHECKED_AT_ONCE = SLICE_VECTORS };
 
 static bool record(Oracle *oracle, const Query *query, Answer *answer, Error *error) {
     Tape *tape = (Tape *)oracle;
@@ -45,16 +49,28 @@ static bool record(Oracle *oracle, const Query *query, Answer *answer, Error *er
     return true;
 }
 
-static bool replay(Oracle *oracle, const Query *query, Answer *answer, Error *error) {
-    Tape *tape = (Tape *)oracle;
-    array_resize(&answer->labels, query_count(query));
-    formula_representation.label(tape->evaluator, query->points, answer->labels.items);
-    for (size_t i = 0; i < answer->labels.count; i++)
-        if (answer->labels.items[i] != tape->labels.items[tape->replayed++])
+static bool check_replayed(Tape *tape, Error *error) {
+    size_t count = points_count(&tape->unchecked), first = tape->replayed - count;
+    g_autofree uint8_t *labels = g_malloc(count);
+    formula_representation.label(tape->evaluator, &tape->unchecked, labels);
+    points_reset(&tape->unchecked, &tape->oracle.domain);
+    for (size_t i = 0; i < count; i++)
+        if (labels[i] != tape->labels.items[first + i])
             return error_set(error, ERROR_NOT_LEARNED,
                              "the answers fit no monotone read-once formula: the only one that they could "
                              "describe disagrees with answer %zu",
-                             tape->replayed);
+                             first + i + 1);
+    return true;
+}
+
+static bool replay(Oracle *oracle, const Query *query, Answer *answer, Error *error) {
+    Tape *tape = (Tape *)oracle;
+    for (size_t i = 0; i < query_count(query); i++) {
+        array_push(&answer->labels, tape->labels.items[tape->replayed++]);
+        points_add(&tape->unchecked, query->points, i);
+        if (points_count(&tape->unchecked) == CHECKED_AT_ONCE && !check_replayed(tape, error))
+            return false;
+    }
     return true;
 }
 
@@ -62,8 +78,10 @@ static bool agrees_with_tape(const Concept *formula, Tape *tape, const Pace *pac
     g_auto(Concept) again = {0};
     tape->oracle.ask = replay;
     tape->evaluator = formula_representation.evaluator_new(formula->value);
-    bool agrees = find_formula(&tape->oracle, pace, &again, error);
+    points_reset(&tape->unchecked, &tape->oracle.domain);
+    bool agrees = find_formula(&tape->oracle, pace, &again, error) && check_replayed(tape, error);
     formula_representation.evaluator_free(tape->evaluator);
+    points_free(&tape->unchecked);
     return agrees;
 }
 

@@ -118,12 +118,13 @@ static void hear_peel(Search *search, Scheduler *scheduler G_GNUC_UNUSED, const 
 bool order_chains(TermTree *tree, Scheduler *scheduler, const Pace *pace, Error *error) {
     static const SearchMethods methods = {.ask = ask_peel, .hear = hear_peel};
     Ordering ordering = {tree, pace, .running = tree->n + 1};
-    g_autofree Peeler *peelers = g_new(Peeler, tree->n + 1);
-    for (uint32_t node = 0; node <= tree->n; node++) {
+    g_autofree Peeler *peelers = g_new0(Peeler, tree->n + 1);
+    bool answered = true;
+    for (uint32_t node = 0; answered && node <= tree->n; node++) {
         peelers[node] = (Peeler){.search = {&methods}, .ordering = &ordering, .node = node};
-        scheduler_start(scheduler, &peelers[node].search);
+        answered = start_in_turn(scheduler, &peelers[node].search, error);
     }
-    bool answered = scheduler_run(scheduler, error);
+    answered = answered && scheduler_run(scheduler, error);
     for (uint32_t node = 0; node <= tree->n; node++)
         scan_clear(&peelers[node].scan);
     return answered;

@@ -21,6 +21,22 @@ static inline uint32_t pace_scan_width(const Pace *pace, size_t scans) {
     return (uint32_t)CLAMP(pace->batch_width / scans, 1, 7);
 }
 
+/*
+ * A running search holds a vector or two of n bits. More searches than fill a batch would save no request,
+ * and would take memory that grows as n squared.
+ */
+static inline bool has_room_for_search(const Scheduler *scheduler, size_t running) {
+    return running < scheduler->most_points;
+}
+
+static inline bool start_in_turn(Scheduler *scheduler, Search *search, Error *error) {
+    while (!has_room_for_search(scheduler, scheduler->waiting.count))
+        if (!scheduler_round(scheduler, error))
+            return false;
+    scheduler_start(scheduler, search);
+    return true;
+}
+
 /* Finds every term of a target that is not 0. Also fails, with ERROR_NOT_LEARNED, if two terms overlap. */
 bool discover_terms(TermTree *tree, Scheduler *scheduler, const Pace *pace, Error *error);
 /* Makes each variable a head of its finder, or a branch of an earlier member of the same term. */

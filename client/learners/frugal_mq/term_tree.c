@@ -2,7 +2,7 @@
 
 #include "common/formula/formula.h"
 
-enum { LONGEST_WALK = 64 };
+enum { PATH_SPACING = 32 };
 
 TermTree term_tree_over(uint32_t n) {
     return (TermTree){.n = n,
@@ -32,15 +32,22 @@ static void flip_path(const TermTree *tree, uint32_t node, uint64_t *vector) {
         vector[i] ^= rest[i];
 }
 
+/* A node keeps its path only with PATH_SPACING generations below it, so at most one in that many does. */
+static void keep_path_above(TermTree *tree, uint32_t node) {
+    for (int step = 0; step < PATH_SPACING; step++)
+        node = tree->nodes[node].finder;
+    if (tree->nodes[node].path)
+        return;
+    uint64_t *path = g_new0(uint64_t, bits_blocks(tree->n));
+    flip_path(tree, node, path);
+    tree->nodes[node].path = path;
+}
+
 void term_tree_add(TermTree *tree, uint32_t finder, uint32_t variable) {
-    TermNode *above = &tree->nodes[finder];
-    if (above->depth % LONGEST_WALK == LONGEST_WALK - 1 && !above->path) {
-        uint64_t *path = g_new0(uint64_t, bits_blocks(tree->n));
-        flip_path(tree, finder, path);
-        above->path = path;
-    }
-    tree->nodes[variable].depth = above->depth + 1;
+    tree->nodes[variable].depth = tree->nodes[finder].depth + 1;
     tree->nodes[variable].finder = finder;
+    if (tree->nodes[variable].depth % PATH_SPACING == 0)
+        keep_path_above(tree, variable);
     bit_put(tree->found, variable, true);
     bit_put(tree->colours, variable, !term_tree_colour(tree, finder));
     tree->found_count++;

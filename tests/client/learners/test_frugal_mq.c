@@ -1,3 +1,4 @@
+#include "client/learners/frugal_mq/phases.h"
 #include "client/learners/frugal_mq/scan.h"
 #include "tests/support/formulas.h"
 #include "tests/support/liar.h"
@@ -101,6 +102,28 @@ Test(frugal_mq, keeps_its_bound_under_hostile_numberings) {
         }
         g_autoptr(Formula) formula = ladder_and_pairs(N, N >> trial / 8, leaves);
         learn_at_both_paces(formula, NULL);
+    }
+}
+
+/* Otherwise only targets of more than 16,384 variables fill a batch. */
+Test(frugal_mq, takes_turns_when_searches_outnumber_a_batch) {
+    const Pace pace = {.risk = 16, .first_crew = 32, .patience = 1, .batch_width = 1};
+    Random random;
+    random_init(&random, "1", "turns", 0);
+    for (uint32_t trial = 0; trial < 500; trial++) {
+        g_autoptr(Formula) formula = formulas_random(6 + trial % 131, true, &random);
+        g_autoptr(Teacher) teacher = teacher_of(formula, "first");
+        LocalOracle local = local_oracle(teacher);
+        g_auto(Scheduler) scheduler = scheduler_for(&local.oracle);
+        scheduler.most_points = 1 + trial % 5;
+        g_auto(TermTree) tree = term_tree_over(formula->n);
+        g_auto(Concept) result = {0};
+        Error error = {0};
+        cr_assert(discover_terms(&tree, &scheduler, &pace, &error) &&
+                  attach_members(&tree, &scheduler, &pace, &error) &&
+                  order_chains(&tree, &scheduler, &pace, &error) &&
+                  term_tree_formula(&tree, &result, &error));
+        cr_assert(formula_equal(result.value, formula));
     }
 }
 
