@@ -127,7 +127,13 @@ static bool serve(Flags *flags, Error *error) {
     return host && server_run(&options, host, error);
 }
 
+/* GLib would convert its help to the locale's character set; everything here is UTF-8. */
+static void print_as_is(const char *text) {
+    fputs(text, stdout);
+}
+
 int main(int argc, char **argv) {
+    g_set_print_handler(print_as_is);
     g_auto(Flags)
         flags = {.memory = 1024, .patience = 60, .threads = (int)MIN(g_get_num_processors(), MOST_THREADS)};
     Error error = {0};

@@ -12,7 +12,8 @@ from contextlib import contextmanager, suppress
 
 import pytest
 from contests import SECRET_FILE, eventually, file_task, table, task
-from harness import QUERENT, QUERENTD, Client, querentd, run
+from harness import QUERENTD, Client, querentd, run
+from relays import relay
 
 X = "10000000"
 RUN_LENGTH = 20
@@ -187,7 +188,7 @@ def test_a_disk_that_fills_and_empties_under_load_keeps_counts_exact(cup):
     cup.write(task()).serve()
     clients, answered, refused = [cup.join(task="t") for _ in range(3)], 0, 0
     for turn in range(60):
-        limit_files(cup, 4096 if turn % 3 == 1 else resource.RLIM_INFINITY)
+        limit_files(cup, 4096 if turn % 3 == 1 or turn % 15 == 0 else resource.RLIM_INFINITY)
         sizes = [1, 20000, 3]
         for client in clients if turn % 3 == 0 else []:
             client.send(*({"op": "mq", "xs": [X] * size} for size in sizes))
@@ -197,26 +198,27 @@ def test_a_disk_that_fills_and_empties_under_load_keeps_counts_exact(cup):
     assert refused and cup.serve().join(task="t").opened["counts"]["mq"] == answered
 
 
-def test_learn_rides_out_a_restart_and_a_full_disk(cup, tmp_path):
-    spec, address = "read-once/random:n=40", f"unix:{tmp_path}/s"
+def test_learn_rides_out_a_crash_and_a_full_disk(cup, tmp_path):
+    spec, address = "read-once/random:n=12", f"unix:{tmp_path}/s"
     cup.write(task(target=spec, reference=1)).serve(listen=address)
+    seen = []
 
-    def await_progress():
-        [(before,)] = cup.sql("SELECT count(*) FROM exchanges")
-        eventually(lambda: cup.sql("SELECT count(*) FROM exchanges")[0][0] > before + 2)
+    def spoils(request):
+        seq = request.get("seq")
+        seen.append(seq)
+        crashes = seq == 5 and seen.count(5) == 1
+        if crashes:
+            cup.server.kill()
+            cup.serve(listen=address)
+        limit_files(cup, 4096 if 10 in seen and seen.count(11) < 3 else resource.RLIM_INFINITY)
+        return crashes
 
-    with ThreadPoolExecutor() as pool:
-        flags = ["learn", "t", "--learner", "meq", "--json"]
-        learning = pool.submit(run, QUERENT, *flags, env=cup.environment())
-        await_progress()
-        cup.server.kill()
-        cup.serve(listen=address)
-        limit_files(cup, 4096)
-        eventually(lambda: "querent_storing 0" in cup.get("metrics"))
-        limit_files(cup, resource.RLIM_INFINITY)
-    assert (
-        json.loads(learning.result().stdout)["counts"] == cup.alone(spec, "t", "--learner", "meq")["counts"]
-    )
+    with relay(address, spoils) as flaky:
+        learned = json.loads(
+            cup.querent("learn", "t", "--server", flaky, "--learner", "meq", "--json").stdout
+        )
+    assert (seen.count(5), seen.count(11)) == (2, 4)
+    assert learned["counts"] == cup.alone(spec, "t", "--learner", "meq")["counts"]
 
 
 def test_a_journal_that_no_longer_replays_stops_its_run_and_fails_the_audit(cup):
