@@ -135,6 +135,12 @@ def sweeping_files(folder: Path, files: int) -> Job:
     return of_querent("arena", folder / "plan.json", "--out", folder / "out", size=files)
 
 
+def resuming_files(folder: Path, files: int) -> Job:
+    job = sweeping_files(folder, files)
+    usage(job)
+    return job
+
+
 def grading(program: list[object], target: str) -> Callable[[Path, int], Job]:
     def job(folder: Path, runs: int) -> Job:
         plan = {"learners": [{"command": list(map(str, program))}], "targets": [target], "seeds": runs}
@@ -176,6 +182,7 @@ def features(tls: list[str]) -> Iterator[tuple[str, int, Callable[[Path, int], J
     yield "arena --report on them", 1000, reporting
     yield "the same runs, 200 to a --shard", 1000, sharding
     yield "arena, {} target files", 500, sweeping_files
+    yield "the same again, with nothing left to do", 500, resuming_files
     yield "arena, {} runs of the C example", 50, grading([BIN / "monotone_dnf"], "monotone-dnf/random:n=8")
     python = [sys.executable, ROOT / "examples/learners/lstar.py"]
     yield "arena, {} runs of the Python example", 10, grading(list(python), "dfa/random:n=10")

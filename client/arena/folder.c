@@ -45,15 +45,22 @@ static cJSON *describe(const Plan *plan, const char *secret) {
     return manifest;
 }
 
-/* The name of a member that the two objects do not have alike, or NULL. */
-static const char *first_difference(const cJSON *a, const cJSON *b) {
-    const cJSON *sides[] = {a, b};
-    for (size_t side = 0; side < 2; side++)
-        for (const cJSON *item = cJSON_IsObject(sides[side]) ? sides[side]->child : NULL; item;
-             item = item->next)
-            if (!cJSON_Compare(item, json_member(sides[1 - side], item->string), true))
-                return item->string;
+/* The name of a member of `a` that `b` does not have alike, or NULL. A plan may have very many files. */
+static const char *first_unmatched(const cJSON *a, const cJSON *b) {
+    g_autoptr(GHashTable) members = g_hash_table_new(g_str_hash, g_str_equal);
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, b)
+        if (item->string)
+            g_hash_table_insert(members, item->string, (cJSON *)item);
+    cJSON_ArrayForEach (item, a)
+        if (item->string && !cJSON_Compare(item, g_hash_table_lookup(members, item->string), true))
+            return item->string;
     return NULL;
+}
+
+static const char *first_difference(const cJSON *a, const cJSON *b) {
+    const char *name = first_unmatched(a, b);
+    return name ? name : first_unmatched(b, a);
 }
 
 static bool check_unchanged(const Folder *folder, const cJSON *stored, const cJSON *current, Error *error) {

@@ -113,7 +113,7 @@ static bool name_grid(const Plan *plan, const Scope *scope, Grid *grid, Error *e
                  : scope->own ? g_strdup_printf("Grid %zu", scope->index + 1)
                               : g_strdup(plan->name);
     for (size_t i = 0; grid->name && i < scope->index; i++)
-        if (strcmp(plan->grids.items[i]->name, grid->name) == 0)
+        if (g_strcmp0(plan->grids.items[i]->name, grid->name) == 0)
             return error_set(error, ERROR_BAD_INPUT, "two grids are called \"%.100s\"", grid->name);
     return grid->name != NULL;
 }

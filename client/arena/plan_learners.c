@@ -91,7 +91,7 @@ static char **read_words(const cJSON *setting, const char *member, bool splittin
         return split;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     const cJSON *item = cJSON_IsArray(value) ? value->child : NULL;
-    for (; cJSON_IsString(item); item = item->next)
+    for (; item && cJSON_IsString(item); item = item->next)
         g_strv_builder_add(words, item->valuestring);
     if (!value || (cJSON_IsArray(value) && value->child && !item))
         return g_strv_builder_end(words);
@@ -131,7 +131,7 @@ static bool settle_command(Plan *plan, Entrant *entrant, const cJSON *setting, E
     }
     for (char **file = files; valid && *file; file++)
         valid = depend_on(plan, entrant, *file, error);
-    return valid && find_program(plan, &entrant->command[0], error) &&
+    return valid && entrant->command[0] && find_program(plan, &entrant->command[0], error) &&
            depend_on(plan, entrant, entrant->command[0], error);
 }
 

@@ -48,7 +48,8 @@ static bool read_sizes(const Setting *setting, IndexArray *sizes, Error *error) 
             return error_at(error, "%s[%zu]", setting->place, sizes->count);
         array_push(sizes, (uint32_t)size);
     }
-    qsort(sizes->items, sizes->count, sizeof *sizes->items, compare_sizes);
+    if (sizes->count > 1)
+        qsort(sizes->items, sizes->count, sizeof *sizes->items, compare_sizes);
     for (size_t i = 1; i < sizes->count; i++)
         if (sizes->items[i] == sizes->items[i - 1])
             return error_set(error, ERROR_BAD_INPUT, "%s: %u is listed twice", setting->place,

@@ -102,7 +102,7 @@ static double theorem18_floor(uint32_t n) {
 
 static void gather_guides(Plot *plot) {
     size_t count = plot->sizes->count;
-    double *counting = g_new(double, count), *forced = g_new(double, count);
+    double *counting = g_new0(double, count), *forced = g_new0(double, count);
     for (size_t size = 0; size < count; size++) {
         counting[size] = NAN;
         bool applies = strcmp(plot->series->family->name, "theorem18") == 0;
@@ -110,7 +110,7 @@ static void gather_guides(Plot *plot) {
     }
     for (size_t entrant = 0; entrant < plot->entrants; entrant++) {
         const Series *series = &plot->series[entrant];
-        double *bound = g_new(double, count);
+        double *bound = g_new0(double, count);
         for (size_t size = 0; size < count; size++) {
             bool whole = point_is_whole(series, size);
             bound[size] = whole ? point_mean(&series->points[size], MEASURE_BOUND) : NAN;

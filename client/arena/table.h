@@ -22,7 +22,7 @@ void table_clear(Table *table);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, table_clear)
 
 static inline bool table_has_rows(const Table *table) {
-    return table->cells->len > table->columns;
+    return table->columns > 0 && table->cells->len > table->columns;
 }
 
 /* A table without rows writes nothing. */

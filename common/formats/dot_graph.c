@@ -60,7 +60,7 @@ static void charge(size_t bytes) {
 
 static void *resize(void *state G_GNUC_UNUSED, void *old, size_t old_size, size_t size) {
     charge(size > old_size ? size - old_size : 0);
-    char *block = realloc(old, size);
+    char *block = realloc(old, MAX(size, 1));
     if (!block)
         finish(OUTCOME_TOO_LARGE, "");
     if (size > old_size)

@@ -238,7 +238,7 @@ static bool add_reference(Sketch *sketch, GHashTable *states, const Item *item, 
                find_state(states, item->to, item->line, &arrow.to, error) &&
                add_label(sketch, arrow, item->read ? item->read : "", error);
     uint32_t state = 0;
-    if (!find_state(states, item->id, item->line, &state, error))
+    if (!find_state(states, item->id, item->line, &state, error) || state >= sketch->states.count)
         return false;
     sketch->states.items[state].start |= item->kind == START_STATE;
     sketch->states.items[state].accepts |= item->kind == FINAL_STATES;

@@ -60,13 +60,8 @@ static Token *next_variable(const Lexed *lexed, Token *after) {
     return token->kind == TOKEN_END ? NULL : token;
 }
 
-#define EACH_VARIABLE(token, lexed)                                                                          \
-    Token *token = next_variable(lexed, NULL);                                                               \
-    token;                                                                                                   \
-    token = next_variable(lexed, token)
-
 static bool all_numbered(const Reading *reading) {
-    for (EACH_VARIABLE(token, &reading->lexed))
+    for (Token *token = NULL; (token = next_variable(&reading->lexed, token));)
         if (variable_number(reading->text, *token) == 0)
             return false;
     return reading->lexed.listed.count == 0;
@@ -81,7 +76,7 @@ static bool take_names(Reading *reading, const GPtrArray *names, Error *error) {
 static bool number_variables(Reading *reading, Error *error) {
     uint32_t n = 1;
     bool capitals = false;
-    for (EACH_VARIABLE(token, &reading->lexed)) {
+    for (Token *token = NULL; (token = next_variable(&reading->lexed, token));) {
         token->value = variable_number(reading->text, *token) - 1;
         n = MAX(n, token->value + 1);
         capitals |= reading->text[token->offset] == 'X';
@@ -96,7 +91,7 @@ static bool number_variables(Reading *reading, Error *error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (uint32_t i = 0; i < reading->domain.n; i++)
         g_ptr_array_add(names, g_strdup_printf("X%u", i + 1));
-    for (EACH_VARIABLE(token, &reading->lexed))
+    for (Token *token = NULL; (token = next_variable(&reading->lexed, token));)
         *(char *)names->pdata[token->value] = reading->text[token->offset];
     return take_names(reading, names, error);
 }
@@ -109,7 +104,7 @@ static int compare_names(const void *one, const void *other) {
 /* Learners see the list, so it is sorted: the order of the text would give the formula's shape away. */
 static bool gather_names(Reading *reading, GPtrArray *names, Error *error) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (EACH_VARIABLE(token, &reading->lexed)) {
+    for (Token *token = NULL; (token = next_variable(&reading->lexed, token));) {
         char *name = text_name(reading->text, *token);
         if (g_hash_table_add(seen, name))
             g_ptr_array_add(names, g_strdup(name));
@@ -132,7 +127,7 @@ static bool name_variables(Reading *reading, Error *error) {
                          "n is %u, but there are %u names; list them all after #@variables",
                          reading->domain.n, names->len);
     reading->domain.n = names->len;
-    for (EACH_VARIABLE(token, &reading->lexed)) {
+    for (Token *token = NULL; (token = next_variable(&reading->lexed, token));) {
         g_autofree char *name = text_name(reading->text, *token);
         reading->place = token->offset;
         if (!names_find(reading->domain.variables, name, &token->value))
