@@ -16,6 +16,7 @@ MATCHES = {
     "dfa/random:n=100,k=2": ["lstar", "kv", "frugal-dfa"],
     "theorem18:n=16": ["eq-only", "meq", "frugal-meq"],
 }
+NO_SETTINGS: dict[str, str] = {}  # a QUERENT_PIN meant for another server would be refused
 ROW = "{:<32}{:<12}{:>8}{:>6}{:>8}{:>13}{:>10}  {}"
 
 
@@ -24,7 +25,9 @@ def play(programs: Path, address: str, target: str, learners: list[str]) -> bool
     totals, verdicts = [], []
     for learner in learners:
         flags = ["--server", address, "--learner", learner, "--seed", "1", "--json"]
-        output = subprocess.check_output([str(programs / "querent"), "learn", target, *flags], env={})
+        output = subprocess.check_output(
+            [str(programs / "querent"), "learn", target, *flags], env=NO_SETTINGS
+        )
         result = json.loads(output)
         queries = [result["counts"][kind] for kind in ("mq", "eq", "rp")]
         totals.append(sum(queries))
