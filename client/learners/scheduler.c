@@ -32,14 +32,6 @@ void scheduler_start(Scheduler *scheduler, Search *search) {
     array_push(&scheduler->waiting, search);
 }
 
-void scheduler_withdraw(Scheduler *scheduler, Search *search) {
-    size_t kept = 0;
-    for (size_t i = 0; i < scheduler->waiting.count; i++)
-        if (scheduler->waiting.items[i] != search)
-            scheduler->waiting.items[kept++] = scheduler->waiting.items[i];
-    scheduler->waiting.count = kept;
-}
-
 static void fill_batch(Scheduler *scheduler) {
     points_reset(&scheduler->batch, &scheduler->oracle->domain);
     size_t served = 0;

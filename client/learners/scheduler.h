@@ -52,8 +52,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scheduler, scheduler_clear)
 
 /* Borrows the search until it ends. It joins the batch that is being filled, or else the next. */
 void scheduler_start(Scheduler *scheduler, Search *search);
-/* Between batches, gives back a search that has not ended, without abandoning it. */
-void scheduler_withdraw(Scheduler *scheduler, Search *search);
 
 /*
  * Runs until every search has ended, and may then be used again. Searches take turns in a fixed order; those

@@ -1,5 +1,9 @@
 #include "tests/support/liar.h"
 
+#include "tests/support/formulas.h"
+
+#include <criterion/criterion.h>
+
 static void add_random_point(Random *random, const Domain *domain, Points *points) {
     if (!domain->alphabet) {
         random_bits(random, vectors_add(&points->vectors, NULL), domain->n);
@@ -32,4 +36,40 @@ Liar liar_over(Oracle *honest, Random *random, uint32_t rarity) {
     Liar liar = {*honest, honest, random, rarity};
     liar.oracle.ask = ask_liar;
     return liar;
+}
+
+typedef struct Notes {
+    Oracle oracle;
+    Oracle *teacher;
+    Points points;
+    ByteArray labels;
+} Notes;
+
+static bool ask_and_note(Oracle *oracle, const Query *query, Answer *answer, Error *error) {
+    Notes *notes = (Notes *)oracle;
+    bool answered = oracle_ask(notes->teacher, query, answer, error);
+    const Points *points = query->kind == QUERY_MQ ? query->points : &answer->points;
+    for (size_t i = 0; answered && i < points_count(points); i++) {
+        points_add(&notes->points, points, i);
+        array_push(&notes->labels, answer->labels.items[i]);
+    }
+    return answered;
+}
+
+bool learner_refuses(const Learner *learner, const LearnerOptions *options, Oracle *teacher, size_t *labels) {
+    Notes notes = {*teacher, teacher, .points.vectors.n = teacher->domain.n};
+    notes.oracle.ask = ask_and_note;
+    g_auto(Concept) result = {0};
+    Error error = {0};
+    bool learned = learner->learn(&notes.oracle, options, &result, &error);
+    cr_assert(learned || error.code == ERROR_NOT_LEARNED, "%s", error.message);
+    size_t disagreements = 0;
+    for (size_t i = 0; learned && i < notes.labels.count; i++)
+        disagreements +=
+            formulas_brute_value(result.value, vectors_at(&notes.points.vectors, i)) != notes.labels.items[i];
+    cr_assert_eq(disagreements, 0);
+    *labels = notes.labels.count;
+    points_free(&notes.points);
+    array_free(&notes.labels);
+    return !learned;
 }

@@ -1,7 +1,7 @@
 /* A teacher that contradicts itself. */
 #pragma once
 
-#include "client/oracle.h"
+#include "client/learners/learner.h"
 
 /* Gives a random answer to one query in `rarity`, and in place of every honest "yes". */
 typedef struct Liar {
@@ -13,3 +13,9 @@ typedef struct Liar {
 
 /* Borrows the oracle and the stream. */
 Liar liar_over(Oracle *honest, Random *random, uint32_t rarity);
+
+/*
+ * Runs a learner of formulas from MQs, and perhaps EQs, against any teacher. Fails the test unless it
+ * refuses, or its result agrees with every answer. Sets `*labels` to the number of points that were labelled.
+ */
+bool learner_refuses(const Learner *learner, const LearnerOptions *options, Oracle *teacher, size_t *labels);

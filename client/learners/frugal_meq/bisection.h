@@ -4,14 +4,21 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { HABIT_SCALES = 18, MOST_TRIALS = 15 };
+enum { HABIT_SCALES = 18, MOST_TRIALS = 3 };
 
-/* How often the answer has lately been at each power of two. A zeroed one knows nothing. */
+/* About the weight that a habit comes to give an answer that never changes. */
+enum { SETTLED_HABIT = 32 };
+
+/* How often the answer has lately been at each power of two, or at the very end. A zeroed one knows nothing.
+ */
 typedef struct Habit {
-    double scales[HABIT_SCALES];
+    double scales[HABIT_SCALES], end;
 } Habit;
 
-/* The test fails at `low` and holds at `high`, which is the answer once the two are adjacent. */
+/*
+ * The test fails at `low` and is taken to hold at `high`, which is the answer once the two are adjacent. The
+ * test need not be monotone: the answer is then some position at which it starts to hold.
+ */
 typedef struct Bisection {
     uint32_t low, high;
     uint32_t size; /* the first `high` */
@@ -27,7 +34,7 @@ static inline bool bisection_done(const Bisection *bisection) {
     return bisection->high - bisection->low <= 1;
 }
 
-/* Sets up to `most` rising trials, which divide what is left into equally likely parts. */
-void bisection_plan(Bisection *bisection, uint32_t most);
+/* Sets up to `most` rising trials, which divide what is left into equally likely parts. Returns how many. */
+uint32_t bisection_plan(Bisection *bisection, uint32_t most);
 /* A trial holds if its label is `wanted`. */
 void bisection_hear(Bisection *bisection, const uint8_t *labels, bool wanted);

@@ -1,143 +1,117 @@
 /*
  * Places the guesses' groups in the core, one after another. What makes it cheap is the look-ahead: one query
- * tells whether any of many groups covers a child, so a child is not asked about until the group that does.
+ * shows that none of many groups covers a child, so the child is not asked about until the group that does.
  */
 #include "client/learners/frugal_meq/guesses.h"
-#include "client/learners/frugal_meq/place.h"
 
-#include <stdlib.h>
-
-/* With fewer siblings than this, it costs less to ask about each. */
-#define FEWEST_FOR_LOOK_AHEAD 8
+/* With fewer suspects than this, it costs less to ask about each. */
+enum { FEWEST_FOR_LOOK_AHEAD = 8 };
 
 typedef struct Flush {
     Learning *run;
-    size_t current, end; /* the guess being placed, and the end of those with its host */
+    uint32_t current, end; /* the guess being placed, and the end of those with its host */
     /* By node: no first group of a guess before this one covers it, unless the guess is anchored inside it.
      */
     IndexArray clear_until;
-    IndexArray owners; /* by guess from `current`: the child of the present host that holds its anchor */
-    const Placing *placing;
-    uint64_t *point; /* the placing's, with all the host's children at the value and the group not flipped */
+    Habit habit;
 } Flush;
 
-/* Position p stands for the first p guesses from the current one, and the last for "none of them". */
+/* Position p flips the first groups of p guesses from the current one on. The last stands for "none". */
 typedef struct LookAhead {
-    Search search;
-    Flush *flush;
+    Bisector bisector;
+    const Flush *flush;
+    const uint64_t *point;  /* at which all the host's children have the value, and so has the target */
+    const uint32_t *owners; /* by guess from the current one: the host's child that holds its anchor */
     uint32_t child;
-    Bisection bisection;
-    bool begun;
 } LookAhead;
 
-static void ask_look_ahead(Search *search, Scheduler *scheduler) {
-    LookAhead *look = (LookAhead *)search;
-    const Flush *flush = look->flush;
-    const Learning *run = flush->run;
-    Bisection *bisection = &look->bisection;
-    if (bisection_done(bisection))
-        return;
-    if (look->begun) {
-        bisection_plan(bisection, 1);
-    } else {
-        bisection->trials[0] = bisection->high - 1;
-        bisection->trial_count = 1;
-    }
-    uint64_t *point = vectors_add(&scheduler->batch.vectors, flush->point);
-    tree_fill(&run->tree, look->child, !flush->placing->group.value, point);
-    for (uint32_t i = bisection->low; i < bisection->trials[0]; i++) {
-        if (flush->owners.items[i] == look->child || flush->owners.items[i] == NO_NODE)
-            continue;
-        const IndexArray *members = &run->guesses.items[flush->current + i].groups.items[0].members;
-        for (const uint32_t *member = members->items; member < members->items + members->count; member++)
-            if (!bit_get(run->in_core, *member))
-                bit_flip(point, *member);
+static void make_look_ahead(void *state, size_t position, uint64_t *point) {
+    const LookAhead *look = state;
+    const Learning *run = look->flush->run;
+    point_set(point, look->point, run->n);
+    set_forcing_leaves(&run->tree, look->child, !look->bisector.wanted, !look->bisector.wanted, point);
+    for (uint32_t i = look->bisector.bisection.low; i < position; i++) {
+        const IndexArray *members = &run->guesses.items[look->flush->current + i].first.members;
+        for (size_t j = 0; j < members->count && look->owners[i] != look->child; j++)
+            if (!bit_get(run->in_core, members->items[j]))
+                bit_flip(point, members->items[j]);
     }
 }
 
-static void hear_look_ahead(Search *search, Scheduler *scheduler G_GNUC_UNUSED, const uint8_t *labels) {
-    LookAhead *look = (LookAhead *)search;
-    bisection_hear(&look->bisection, labels, look->flush->placing->group.value);
-    look->bisection.habit = &look->flush->run->looking;
-    look->begun = true;
-}
-
-/* The host's child that holds the guess's anchor, or NO_NODE. */
-static uint32_t owner_of(const Tree *tree, const Guess *guess, uint32_t host) {
-    uint32_t node = guess->anchor;
-    while (node != guess->host && tree_at(tree, node)->parent != host)
-        node = tree_at(tree, node)->parent;
-    return node == guess->host ? NO_NODE : node;
-}
-
-static void look_ahead(Flush *flush, const IndexArray *children) {
-    static const SearchMethods methods = {.ask = ask_look_ahead, .hear = hear_look_ahead};
+static void look_ahead(Flush *flush, const Group *group) {
     Learning *run = flush->run;
-    const Placing *placing = flush->placing;
-    flush->owners.count = 0;
-    for (size_t i = flush->current; i < flush->end; i++)
-        array_push(&flush->owners, owner_of(&run->tree, &run->guesses.items[i], placing->host));
-    point_set(flush->point, placing->group.point, run->n);
-    point_flip_all(flush->point, &placing->group.members);
-    tree_fill(&run->tree, placing->anchor, placing->group.value, flush->point);
-
-    g_autofree LookAhead *looks = g_new(LookAhead, children->count);
-    for (size_t i = 0; i < children->count; i++) {
-        looks[i] = (LookAhead){{&methods},
-                               flush,
-                               children->items[i],
-                               bisection_of(0, (uint32_t)flush->owners.count + 1, NULL),
-                               false};
-        scheduler_start(&run->scheduler, &looks[i].search);
+    uint32_t left = flush->end - flush->current;
+    g_autofree uint32_t *owners = g_new(uint32_t, left);
+    g_autofree uint64_t *point = point_copy(group->point, run->n);
+    g_autofree LookAhead *looks = g_new(LookAhead, group->covered.count);
+    size_t count = 0;
+    for (size_t i = 1; i < group->covered.count; i++) {
+        /* A child whose look-ahead stopped at this very guess needs no second one. */
+        uint32_t child = group->covered.items[i];
+        if (flush->clear_until.items[child] < MAX(flush->current, 1))
+            looks[count++] = (LookAhead){bisector_of(left + 1, &flush->habit, group->value, make_look_ahead),
+                                         flush, point, owners, child};
     }
-    run->failed = !scheduler_run(&run->scheduler, run->error);
-    for (size_t i = 0; i < children->count; i++)
-        flush->clear_until.items[looks[i].child] = (uint32_t)flush->current + looks[i].bisection.low;
-}
-
-/* Keeps the siblings that the current guess's first group is not known to miss. */
-static void drop_cleared(const Flush *flush, IndexArray *siblings) {
-    size_t count = siblings->count;
-    siblings->count = 0;
+    if (count == 0)
+        return;
+    for (uint32_t i = 0; i < left; i++)
+        owners[i] = guess_child_of(&run->tree, &run->guesses.items[flush->current + i], group->host);
+    point_flip_all(point, &group->members);
+    tree_fill(&run->tree, group->covered.items[0], group->value, point);
+    learning_bisect(run, looks, count, sizeof *looks);
     for (size_t i = 0; i < count; i++)
-        if (flush->clear_until.items[siblings->items[i]] <= flush->current)
-            siblings->items[siblings->count++] = siblings->items[i];
+        flush->clear_until.items[looks[i].child] = flush->current + looks[i].bisector.bisection.low;
 }
 
-static void clear_siblings(Flush *flush, IndexArray *siblings) {
-    Learning *run = flush->run;
-    if (owner_of(&run->tree, &run->guesses.items[flush->current], flush->placing->host) !=
-        flush->placing->anchor)
-        return;
-    while (flush->clear_until.count < tree_size(&run->tree))
+/* Drops the suspects that the current guess's first group is known to miss. */
+static void acquit(Flush *flush, Group *group) {
+    while (flush->clear_until.count < tree_size(&flush->run->tree))
         array_push(&flush->clear_until, 0);
-    bool wide = siblings->count >= FEWEST_FOR_LOOK_AHEAD;
-    drop_cleared(flush, siblings);
-    if (!wide || flush->end - flush->current < 2 || run->failed)
-        return;
-    /* A child whose look-ahead stopped at this very guess needs no second one. */
-    IndexArray unknown = {0};
-    for (size_t i = 0; i < siblings->count; i++)
-        if (flush->current == 0 || flush->clear_until.items[siblings->items[i]] < flush->current)
-            array_push(&unknown, siblings->items[i]);
-    look_ahead(flush, &unknown);
-    array_free(&unknown);
-    drop_cleared(flush, siblings);
+    if (group->covered.count > FEWEST_FOR_LOOK_AHEAD && flush->end - flush->current > 1)
+        look_ahead(flush, group);
+    IndexArray *covered = &group->covered;
+    size_t count = covered->count;
+    covered->count = 1;
+    for (size_t i = 1; i < count; i++)
+        if (flush->clear_until.items[covered->items[i]] <= flush->current)
+            covered->items[covered->count++] = covered->items[i];
+}
+
+/* Groups placed since this one was found may have made it into several pieces. */
+static void place_trace(Flush *flush, const Guess *guess, const Trace *trace, const uint64_t *point) {
+    Learning *run = flush->run;
+    bool first = trace == &guess->first;
+    while (!run->failed) {
+        g_auto(Group) group = {.value = trace->value, .point = point_copy(point, run->n)};
+        for (size_t i = 0; i < trace->members.count; i++)
+            if (!bit_get(run->in_core, trace->members.items[i]))
+                array_push(&group.members, trace->members.items[i]);
+        if (group.members.count == 0)
+            return;
+        point_flip_all(group.point, &trace->members);
+        bring_forward(&run->tree, guess->host);
+        if (!group_cut(run, &run->core, &group)) {
+            learning_contradicted(run);
+            return;
+        }
+        groups_prune(run, &group, 1);
+        groups_locate(run, &run->tree, &group, 1, FLUSHING, first ? guess->host : NO_NODE);
+        group_suspect_siblings(&run->tree, &group);
+        if (first)
+            acquit(flush, &group);
+        groups_split(run, &run->tree, &group, 1);
+        group_join_core(run, &group);
+    }
 }
 
 static void place_guess(Flush *flush) {
-    Learning *run = flush->run;
-    const Guess *guess = &run->guesses.items[flush->current];
-    for (const Group *group = guess->groups.items; group < guess->groups.items + guess->groups.count;
-         group++) {
-        /* Groups placed since it was found may have made it into several pieces. */
-        for (Placing placing; placing_begin(&placing, run, &run->core, group); group_clear(&placing.group)) {
-            IndexArray siblings = placing_siblings(&placing);
-            flush->placing = &placing;
-            if (group == guess->groups.items && siblings.count > 1)
-                clear_siblings(flush, &siblings);
-            placing_finish(&placing, &siblings);
-        }
+    const Guess *guess = &flush->run->guesses.items[flush->current];
+    g_autofree uint64_t *point = guess_context(flush->run, guess);
+    place_trace(flush, guess, &guess->first, point);
+    for (size_t i = 0; i < guess->later.count; i++) {
+        const Trace *trace = &guess->later.items[i];
+        expose_node(&guess->piece, trace->age, guess->piece.root, trace->anchor, !trace->value, point);
+        place_trace(flush, guess, trace, point);
     }
 }
 
@@ -161,17 +135,24 @@ static void shuffle_by_host(Learning *run) {
 void guesses_flush(Learning *run) {
     shuffle_by_host(run);
     const Guess *guesses = run->guesses.items;
-    Flush flush = {.run = run, .point = g_new(uint64_t, bits_blocks(run->n))};
-    for (; flush.current < run->guesses.count; flush.current++) {
+    /* Most children are covered by no guess but their own. */
+    Flush flush = {.run = run, .habit.end = SETTLED_HABIT};
+    for (; flush.current < run->guesses.count && !run->failed; flush.current++) {
         while (flush.end < run->guesses.count && guesses[flush.end].host == guesses[flush.current].host)
             flush.end++;
         place_guess(&flush);
-        flush.end = MAX(flush.end, flush.current + 1);
     }
-    if (bits_ones(run->in_core, run->n) != run->placed)
-        learning_contradicted(run);
     guesses_drop(run);
     array_free(&flush.clear_until);
-    array_free(&flush.owners);
-    g_free(flush.point);
+}
+
+uint32_t flush_cost(const Learning *run) {
+    g_autofree uint64_t *seen = g_new0(uint64_t, bits_blocks(tree_size(&run->tree)));
+    uint32_t children = 0;
+    for (size_t i = 0; i < run->guesses.count; i++) {
+        uint32_t host = run->guesses.items[i].host;
+        children += bit_get(seen, host) ? 0 : tree_at(&run->tree, host)->fan_in;
+        bit_put(seen, host, true);
+    }
+    return children;
 }

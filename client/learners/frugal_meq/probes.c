@@ -1,83 +1,108 @@
 #include "client/learners/frugal_meq/probes.h"
 
-#include "client/learners/frugal_meq/finder.h"
-#include "client/learners/frugal_meq/guesses.h"
+#include "client/learners/frugal_meq/adopt.h"
 
-#define MOST_PROBES 32
+enum { WIDEST_WAVE = 256 };
 
-static uint32_t least_visited_child(const Tree *tree, const uint32_t *visits, uint32_t gate) {
-    uint32_t child = tree_at(tree, gate)->first_child;
-    while (visits[child] > visits[gate] && tree_at(tree, child)->next != NO_NODE)
-        child = tree_at(tree, child)->next;
-    return child;
+/* The share of a wave's work that may be lost when its groups get in each other's way. */
+#define USUAL_WASTE 0.05
+#define HASTY_WASTE 0.2
+/* Against the loss of a whole group, that of a second locating. */
+#define REPEAT_LOSS 0.2
+#define MEMORY 0.97
+
+typedef struct Wave {
+    Learning *run;
+    Prober *prober;
+    Group *groups;
+    uint8_t *kinds;
+} Wave;
+
+void prober_clear(Prober *prober) {
+    shaft_clear(&prober->shafts[0]);
+    shaft_clear(&prober->shafts[1]);
 }
 
-static uint32_t least_visits(const Tree *tree, const uint32_t *visits, uint32_t gate) {
-    uint32_t least = UINT32_MAX;
-    for (uint32_t child = tree_at(tree, gate)->first_child; child != NO_NODE && least > visits[gate];
-         child = tree_at(tree, child)->next)
-        least = MIN(least, visits[child]);
-    return least;
+static bool is_down_shaft(uint8_t kind) {
+    return kind >= 2;
 }
 
-/* Sets the leaves of `run->cut` to the least visited ones that a cut can reach, and counts the visit. */
-static void cut_least_visited(Learning *run, bool value) {
-    const Tree *tree = &run->tree;
-    const TreeNode *nodes = tree->nodes.items;
-    uint32_t *visits = run->visits[value].items;
-    run->cut.value = value;
-    run->cut.variables.count = 0;
-    for (uint32_t at = tree->root; at != NO_NODE; at = nodes[at].next) {
-        while (nodes[at].fan_in > 0)
-            at = nodes[at].decider == value ? nodes[at].first_child : least_visited_child(tree, visits, at);
-        array_push(&run->cut.variables, literal_variable(nodes[at].literal));
-        visits[at]++;
-        for (uint32_t gate; (gate = nodes[at].parent) != NO_NODE; at = gate) {
-            if (nodes[gate].decider == value && nodes[at].next != NO_NODE)
-                break;
-            visits[gate] = least_visits(tree, visits, gate);
+/* The more often a kind has found something lately, the likelier it is. */
+static uint8_t draw_kind(const Prober *prober, Random *random) {
+    double weights[PROBE_KINDS], total = 0;
+    for (size_t kind = 0; kind < PROBE_KINDS; kind++) {
+        double rate = (prober->finds[kind] + 0.5) / (prober->tries[kind] + 1);
+        weights[kind] = rate * rate;
+        total += weights[kind];
+    }
+    uint8_t kind = 0;
+    for (double left = random_unit(random) * total; kind + 1 < PROBE_KINDS && left >= weights[kind]; kind++)
+        left -= weights[kind];
+    return kind;
+}
+
+static void note_outcome(Prober *prober, uint8_t kind, bool found) {
+    prober->tries[kind] = prober->tries[kind] * MEMORY + 1;
+    prober->finds[kind] = prober->finds[kind] * MEMORY + found;
+}
+
+static void make_probe(void *state, size_t index, uint64_t *point) {
+    Wave *wave = state;
+    Learning *run = wave->run;
+    uint8_t kind = wave->kinds[index] = draw_kind(wave->prober, &run->random);
+    bool value = kind % 2;
+    uint64_t *start = is_down_shaft(kind) ? aim_down_shaft(run, &wave->prober->shafts[value], value)
+                                          : aim_at_stalest(run, value);
+    const uint64_t *flips = (wave->groups[index] = group_sought(run, value, start, NULL)).flips;
+    for (size_t i = 0; i < bits_blocks(run->n); i++)
+        point[i] = start[i] ^ flips[i];
+}
+
+/* Keeps the probes that hit, and returns their number. A second hit down a shaft would be the same group. */
+static size_t keep_hits(Wave *wave, const uint8_t *labels, size_t count) {
+    bool spent[PROBE_KINDS] = {0};
+    size_t hits = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t kind = wave->kinds[i];
+        if (labels[i] == wave->groups[i].value && !spent[kind] && !wave->run->failed) {
+            spent[kind] = is_down_shaft(kind);
+            wave->kinds[hits] = kind;
+            wave->groups[hits++] = wave->groups[i];
+        } else {
+            note_outcome(wave->prober, kind, false);
+            group_clear(&wave->groups[i]);
         }
     }
+    return hits;
 }
 
-static Finder *launch(Learning *run) {
-    uint32_t zeroes = run->visits[0].items[run->tree.root], ones = run->visits[1].items[run->tree.root];
-    cut_least_visited(run, zeroes == ones ? random_bit(&run->random) : ones < zeroes);
-    Finder *finder = g_new(Finder, 1);
-    finder_start(finder, run, &run->core, NULL, DOUBTFUL);
-    return finder;
+/* Returns how many groups it adopts. Waves widen with each and narrow with each loss, which balance at the
+ * waste. */
+static size_t run_wave(Learning *run, Prober *prober, size_t width) {
+    g_autofree Group *groups = g_new0(Group, width);
+    g_autofree uint8_t *kinds = g_malloc0(width);
+    Wave wave = {run, prober, groups, kinds};
+    g_autofree uint8_t *labels = learning_ask(run, width, make_probe, &wave);
+    size_t hits = keep_hits(&wave, labels, width), finds = 0;
+    if (hits == 0)
+        return 0;
+    groups_find(run, groups, hits, PROBING);
+    size_t repeats = groups_adopt(run, groups, hits, PROBING);
+    for (size_t i = 0; i < hits; i++) {
+        note_outcome(prober, kinds[i], groups[i].members.count > 0);
+        finds += groups[i].members.count > 0;
+        group_clear(&groups[i]);
+    }
+    double lost = ((double)(hits - finds) + REPEAT_LOSS * (double)repeats) / (double)hits;
+    double growth = (run->hasty ? HASTY_WASTE : USUAL_WASTE) - lost;
+    prober->extra_width = CLAMP(prober->extra_width + growth * (double)width, 0, WIDEST_WAVE - 1);
+    return finds;
 }
 
-static void finder_free(void *finder) {
-    finder_clear(finder);
-    g_free(finder);
-}
-
-/* The number of probes creeps up with each useful find and falls with each duplicate, which balance at
- * `waste`. */
-static void adopt_find(Learning *run, const Group *group, double waste) {
-    double change = adopt_group(run, group) ? waste : waste - 1;
-    run->probes_at_once = CLAMP(run->probes_at_once + change, 1, MOST_PROBES);
-}
-
-void probe_around(Learning *run, double patience, uint32_t enough, double waste) {
-    g_autoptr(GPtrArray) finders = g_ptr_array_new_with_free_func(finder_free);
-    for (uint32_t misses = 0; !run->failed && run->placed < enough;) {
-        while (misses < patience && finders->len + 1 <= run->probes_at_once)
-            g_ptr_array_add(finders, launch(run));
-        if (finders->len == 0)
-            break;
-        guint done = 0;
-        while (done < finders->len && ((Finder *)finders->pdata[done])->stage != FINDER_DONE)
-            done++;
-        if (done == finders->len) {
-            learning_round(run);
-            continue;
-        }
-        const Group *group = &((Finder *)finders->pdata[done])->group;
-        misses = group->members.count > 0 ? 0 : misses + 1;
-        if (group->members.count > 0)
-            adopt_find(run, group, waste);
-        g_ptr_array_remove_index(finders, done);
+void probe_core(Learning *run, Prober *prober, uint32_t patience, uint32_t enough) {
+    for (double debt = 0; debt < patience && run->placed < enough && !run->failed;) {
+        size_t width = (size_t)MIN(1 + prober->extra_width, patience);
+        debt += (double)width - (double)run_wave(run, prober, width) * (patience + 1);
+        debt = MAX(debt, 0);
     }
 }

@@ -1,10 +1,24 @@
-/* A probe does an EQ's work with an MQ: it takes a little-tried cut, and flips free variables at random. */
+/*
+ * A probe does an EQ's work with an MQ: it takes a cut through the core and flips free variables at random.
+ * It may miss, but it is light, and the groups from a wave of probes can be found and placed side by side.
+ */
 #pragma once
 
-#include "client/learners/frugal_meq/learning.h"
+#include "client/learners/frugal_meq/aim.h"
 
-/*
- * Probes, and adopts what it finds, until `patience` probes in a row have found nothing or `enough` variables
- * are placed. Several probes run at once while no more than the share `waste` of their finds are duplicates.
- */
-void probe_around(Learning *run, double patience, uint32_t enough, double waste);
+/* A kind of probe is a value and a way to aim. */
+enum { PROBE_KINDS = 4 };
+
+/* What probes have learned about the target so far. A zeroed one knows nothing. */
+typedef struct Prober {
+    double tries[PROBE_KINDS], finds[PROBE_KINDS]; /* lately */
+    double extra_width;                            /* probes in a wave, beyond the first */
+    Shaft shafts[2];
+} Prober;
+
+void prober_clear(Prober *prober);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Prober, prober_clear)
+
+/* Adopts what probes find, while a find takes fewer than `patience` and fewer than `enough` variables are
+ * placed. */
+void probe_core(Learning *run, Prober *prober, uint32_t patience, uint32_t enough);

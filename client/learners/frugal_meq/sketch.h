@@ -11,14 +11,15 @@
 
 #include <string.h>
 
-/* Invariant: the tree is the target with all other variables at the base point, and it needs all its own. */
+/* Invariant: the tree is the target with all other variables as at the poles, and it needs all its own. */
 typedef struct Sketch {
     uint32_t n;
     Tree *tree;         /* borrowed; if it is empty, every cut exists */
-    uint64_t *poles[2]; /* the base point with every literal of the tree at 0, and at 1 */
+    uint64_t *poles[2]; /* every literal of the tree is 0 at the first, and 1 at the second */
 } Sketch;
 
-Sketch sketch_at(Tree *tree, const uint64_t *base, uint32_t n);
+/* The variables outside the tree are held as they are in `rest`. */
+Sketch sketch_at(Tree *tree, const uint64_t *rest, uint32_t n);
 void sketch_release(Sketch *sketch);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sketch, sketch_release)
 
@@ -30,12 +31,29 @@ typedef struct Cut {
 } Cut;
 
 void cut_free(Cut *cut);
-
 /* Finds the first cut whose leaves are all against `value` in the point. There is none if the tree has it. */
 bool cut_find(Cut *cut, const Tree *tree, const uint64_t *point, bool value);
-
 /* Sets the point that shows the cut. */
 void cut_point(const Cut *cut, const Sketch *sketch, uint64_t *point);
+
+/* Whether a cut for the value that has taken this child takes the next one too. */
+static inline bool cut_goes_on(const TreeNode *nodes, uint32_t child, bool value) {
+    return nodes[child].next != NO_NODE && nodes[nodes[child].parent].decider == value;
+}
+
+/*
+ * Gives `setting` to the literals of the first least set of leaves that can force `top` to `value`. They are
+ * often far fewer than all its leaves.
+ */
+void set_forcing_leaves(const Tree *tree, uint32_t top, bool value, bool setting, uint64_t *point);
+/* Does that to each sibling of the node. */
+void set_siblings(const Tree *tree, uint32_t node, bool value, bool setting, uint64_t *point);
+
+/*
+ * Sets the leaves below `top` that the tree had when it had `age` nodes, so that in the tree of that time
+ * `top` hangs on `node`, and has `value`. So a point need not be stored to be visited again.
+ */
+void expose_node(const Tree *tree, uint32_t age, uint32_t top, uint32_t node, bool value, uint64_t *point);
 
 static inline uint64_t *point_copy(const uint64_t *point, uint32_t n) {
     return g_memdup2(point, bits_blocks(n) * sizeof *point);
@@ -46,6 +64,6 @@ static inline void point_set(uint64_t *point, const uint64_t *from, uint32_t n) 
 }
 
 static inline void point_flip_all(uint64_t *point, const IndexArray *variables) {
-    for (size_t i = 0; i < variables->count; i++)
+    for (size_t i = 0, count = variables->count; i < count; i++)
         bit_flip(point, variables->items[i]);
 }

@@ -146,42 +146,12 @@ Test(frugal_mq, passes_on_an_error_at_any_query) {
         }
 }
 
-typedef struct Notes {
-    Oracle oracle;
-    Oracle *teacher;
-    Points asked;
-    ByteArray labels;
-} Notes;
-
-static bool ask_and_note(Oracle *oracle, const Query *query, Answer *answer, Error *error) {
-    Notes *notes = (Notes *)oracle;
-    bool answered = oracle_ask(notes->teacher, query, answer, error);
-    for (size_t i = 0; i < answer->labels.count; i++) {
-        points_add(&notes->asked, query->points, i);
-        array_push(&notes->labels, answer->labels.items[i]);
-    }
-    return answered;
-}
-
-/* Fails the test unless the learner refuses, or its result agrees with every answer. */
 static bool is_refused(Oracle *teacher, const LearnerOptions *options) {
-    uint32_t n = teacher->domain.n;
-    Notes notes = {*teacher, teacher, .asked.vectors.n = n};
-    notes.oracle.ask = ask_and_note;
-    g_auto(Concept) result = {0};
-    Error error = {0};
-    bool learned = learner_frugal_mq.learn(&notes.oracle, options, &result, &error);
-    cr_assert(learned || error.code == ERROR_NOT_LEARNED);
-    size_t disagreements = 0;
-    for (size_t i = 0; learned && i < notes.labels.count; i++)
-        disagreements +=
-            formulas_brute_value(result.value, vectors_at(&notes.asked.vectors, i)) != notes.labels.items[i];
-    cr_assert_eq(disagreements, 0);
+    size_t labels = 0;
+    bool refused = learner_refuses(&learner_frugal_mq, options, teacher, &labels);
     if (!options->favour_round_trips)
-        assert_within_bound(notes.labels.count, n, n);
-    points_free(&notes.asked);
-    array_free(&notes.labels);
-    return !learned;
+        assert_within_bound(labels, teacher->domain.n, teacher->domain.n);
+    return refused;
 }
 
 Test(frugal_mq, never_returns_a_formula_that_an_answer_contradicts) {

@@ -100,19 +100,6 @@ Test(scheduler, a_new_search_joins_the_batch_being_filled) {
     cr_assert_eq(thirds.requests, 10);
 }
 
-Test(scheduler, a_withdrawn_search_asks_no_more) {
-    Thirds thirds = thirds_over(64);
-    g_auto(Scheduler) scheduler = scheduler_for(&thirds.oracle);
-    start_walk(&scheduler, 0, 10, 1, 0);
-    start_walk(&scheduler, 0, 3, 1, 0);
-    g_autofree Search *longer = scheduler.waiting.items[0];
-    cr_assert(scheduler_round(&scheduler, &(Error){0}));
-    scheduler_withdraw(&scheduler, longer);
-    run_to_end(&scheduler, 1);
-    cr_assert_eq(thirds.queries, 4);
-    cr_assert_eq(abandoned, 0);
-}
-
 Test(scheduler, bounds_a_batch_of_vectors) {
     Thirds thirds = thirds_over(LIMIT_VARIABLES);
     g_auto(Scheduler) scheduler = scheduler_for(&thirds.oracle);
