@@ -7,8 +7,26 @@
 #define FREE_THRESHOLD 0.08F /* bits that make a free label worth storing */
 #define GOOD_ENOUGH 0.95F    /* bits, after which the search for a better suffix stops */
 #define LIKELY_REFUTATION 0.35F
+#define MANY_REFUTATIONS 2.0F
+/* What a score loses for each symbol of the suffix. With free labels, short words matter more. */
+#define DISCOUNT_WITH_FREE_LABELS 0.06F
+#define DISCOUNT_WITHOUT 0.03F
+#define RENEWED_NEED 1.5F
 
-enum { MOST_PICKS = 16, ENTROPY_STEPS = 1024 };
+enum {
+    SAMPLE = 32, /* candidates that a suffix is scored on */
+    /* Suffixes come from the shortest words, and from what is known after and beyond a few candidates. */
+    SHORT_SUFFIXES = 9,
+    SOURCE_STATES = 4,
+    SUFFIXES_AFTER = 24,
+    SOURCE_STATES_BEYOND = 2,
+    SYMBOLS_BEYOND = 12,
+    SUFFIXES_BEYOND = 16,
+    /* In haste, a step asks so many suffixes, and refutes so many candidates at first. */
+    FEWEST_HASTY_PICKS = 4,
+    MOST_PICKS = 8,
+    HASTY_GROUP = 8,
+};
 
 typedef struct Pick {
     Suffix suffix;
@@ -21,7 +39,8 @@ struct Search {
     Learning *learning;
     uint32_t transition;
     float (*measure)(const Search *search, const float *chances, float base_rate);
-    float free_threshold, free_bonus; /* a free suffix that reaches the one gets the other */
+    float highest;        /* that the measure can give */
+    float free_threshold; /* a free suffix that passes it outranks any paid one */
     float threshold;
     bool only_free;
     FreeRange range;
@@ -40,15 +59,12 @@ void chooser_init(Chooser *chooser, Evidence *evidence) {
     }
     IndexArray *suffixes = &chooser->short_suffixes;
     array_push(suffixes, EMPTY_SUFFIX);
-    for (size_t i = 0; (float)suffixes->count < 9; i++)
+    for (size_t i = 0; suffixes->count < SHORT_SUFFIXES; i++)
         for (uint32_t symbol = 0; symbol < MIN(evidence->draft.dfa.k, 2); symbol++)
             array_push(suffixes, suffix_prepend(evidence, (Symbol)symbol, suffixes->items[i]));
 }
 
 void chooser_clear(Chooser *chooser) {
-    for (size_t state = 0; state < chooser->asked_after.count; state++)
-        array_free(&chooser->asked_after.items[state]);
-    array_free(&chooser->asked_after);
     array_free(&chooser->short_suffixes);
     array_free(&chooser->tried_in);
 }
@@ -79,44 +95,47 @@ static float measure_refutations(const Search *search, const float *chances, flo
     return search->weights[0] * ((float)ones * (1 - base_rate) + (float)zeroes * base_rate);
 }
 
-static void keep_if_among_best(Search *search, Pick pick) {
-    size_t at = search->picked;
-    if (search->picked < search->wanted)
-        search->picked++;
-    else if (pick.score <= search->picks[--at].score)
-        return;
+static float score_to_beat(const Search *search) {
+    return search->picked == search->wanted ? search->picks[search->picked - 1].score : search->threshold;
+}
+
+static void keep(Search *search, Pick pick) {
+    search->picked += search->picked < search->wanted;
+    size_t at = search->picked - 1;
     for (; at > 0 && search->picks[at - 1].score < pick.score; at--)
         search->picks[at] = search->picks[at - 1];
     search->picks[at] = pick;
 }
 
+/* False if this search has tried it already. */
+static bool mark_tried(Chooser *chooser, Suffix suffix) {
+    while (chooser->tried_in.count <= suffix)
+        array_push(&chooser->tried_in, 0);
+    bool is_new = chooser->tried_in.items[suffix] != chooser->round;
+    chooser->tried_in.items[suffix] = chooser->round;
+    return is_new;
+}
+
 /* Short suffixes are preferred, since their labels will serve other transitions too. */
 static void try_suffix(Search *search, Suffix suffix) {
     Learning *learning = search->learning;
-    Chooser *chooser = &learning->chooser;
-    while (chooser->tried_in.count <= suffix)
-        array_push(&chooser->tried_in, 0);
-    if (chooser->tried_in.items[suffix] == chooser->round)
+    if (!mark_tried(&learning->chooser, suffix))
         return;
-    chooser->tried_in.items[suffix] = chooser->round;
     bool is_free = asker_is_free(&learning->asker, search->range, suffix);
-    if ((search->only_free && !is_free) ||
-        evidence_label(&learning->evidence, (Probe){search->transition, suffix}) != UNKNOWN)
+    if (search->only_free && !is_free)
         return;
-    float per_symbol = learning->asker.least_counterexamples ? 0.06F : 0.03F;
+    float per_symbol = learning->asker.least_counterexamples ? DISCOUNT_WITH_FREE_LABELS : DISCOUNT_WITHOUT;
     float discount = 1 - MIN(0.5F, per_symbol * (float)suffix_facts(&learning->evidence, suffix)->length);
-    if (search->measure == measure_information && !is_free &&
-        discount <=
-            (search->picked == search->wanted ? search->picks[search->picked - 1].score : search->threshold))
+    if (!is_free && discount * search->highest <= score_to_beat(search))
         return;
     float chances[SAMPLE];
     forecast_many(&learning->forecast, search->states, search->size, suffix, chances);
     float score =
         discount * search->measure(search, chances, forecast_base_rate(&learning->forecast, suffix));
     if (is_free && score > search->free_threshold)
-        score += search->free_bonus;
-    if (score > search->threshold)
-        keep_if_among_best(search, (Pick){suffix, score});
+        score += search->highest;
+    if (score > score_to_beat(search))
+        keep(search, (Pick){suffix, score});
 }
 
 /* Evenly spaced positions in a list, from a random first one. */
@@ -131,18 +150,20 @@ static Spread spread_over(Search *search, size_t count, size_t most) {
     return (Spread){random_below(&search->learning->chooser.random, (uint32_t)step), step, count};
 }
 
-static void try_known_after(Search *search, uint32_t state, size_t most) {
-    const IndexArray *suffixes = &search->learning->chooser.asked_after.items[state];
-    for (Spread at = spread_over(search, suffixes->count, most); at.next < at.end; at.next += at.step)
-        try_suffix(search, suffixes->items[at.next]);
+static void try_known_after(Search *search, uint32_t state) {
+    const Observations *witnesses = &search->learning->evidence.states.items[state].witnesses;
+    for (Spread at = spread_over(search, witnesses->count, SUFFIXES_AFTER); at.next < at.end;
+         at.next += at.step)
+        try_suffix(search, witnesses->items[at.next].suffix);
 }
 
 /* Suffixes whose labels are known one symbol further on. */
 static void try_known_beyond(Search *search, uint32_t state) {
     Evidence *evidence = &search->learning->evidence;
     uint32_t k = evidence->draft.dfa.k;
-    size_t most = MAX(2, 16 / k);
-    for (Spread symbol = spread_over(search, k, 12); symbol.next < symbol.end; symbol.next += symbol.step) {
+    size_t most = MAX(2, SUFFIXES_BEYOND / k);
+    for (Spread symbol = spread_over(search, k, SYMBOLS_BEYOND); symbol.next < symbol.end;
+         symbol.next += symbol.step) {
         size_t transition = (size_t)state * k + symbol.next;
         const Observations *observed =
             evidence->in_tree.items[transition]
@@ -157,6 +178,9 @@ static void try_known_beyond(Search *search, uint32_t state) {
 static void start_search(Search *search) {
     Chooser *chooser = &search->learning->chooser;
     chooser->round++;
+    const Observations *observed = &search->learning->evidence.observed.items[search->transition];
+    for (size_t i = 0; i < observed->count; i++)
+        mark_tried(chooser, observed->items[i].suffix);
     for (size_t i = 0; i < chooser->short_suffixes.count; i++)
         try_suffix(search, chooser->short_suffixes.items[i]);
 }
@@ -165,10 +189,11 @@ static uint32_t sampled_state(Search *search) {
     return search->states[random_below(&search->learning->chooser.random, (uint32_t)search->size)];
 }
 
+/* A free label arrives at once, and may make the rest needless. */
 static bool ask_picks(Search *search) {
     for (size_t i = 0; i < search->picked; i++) {
         asker_want(&search->learning->asker, (Probe){search->transition, search->picks[i].suffix});
-        if (search->picks[i].score > search->free_bonus)
+        if (search->picks[i].score > search->highest)
             break;
     }
     return search->picked > 0;
@@ -197,54 +222,60 @@ static void sample_by_chance(Search *search, const IndexArray *candidates) {
     }
 }
 
-/* In haste, about as many as there are bits of doubt. */
+/* In haste, a few more than there are bits of doubt. */
 static size_t suffixes_at_once(const Learning *learning, double chance) {
-    return learning->hasty ? (size_t)CLAMP(1 - log2(chance), 1, 8) : 1;
+    return learning->hasty ? (size_t)MIN(FEWEST_HASTY_PICKS - log2(chance), MOST_PICKS) : 1;
+}
+
+/* A search that found nothing is repeated at intervals that double, unless the need has grown since. */
+static bool search_is_due(Belief *belief, float need) {
+    if (need > RENEWED_NEED * belief->vain_need)
+        belief->vain_steps = 0;
+    belief->vain_steps++;
+    return (belief->vain_steps & (belief->vain_steps - 1)) == 0;
 }
 
 bool ask_to_inform(Learning *learning, uint32_t transition) {
-    const IndexArray *candidates = &learning->beliefs.items[transition].candidates;
+    Belief *belief = &learning->beliefs.items[transition];
     float chance = (float)learning->posterior.chances.items[learning->posterior.best];
-    float doubt = entropy(&learning->chooser, chance);
+    float doubt = entropy(&learning->chooser, chance), need = -log2f(chance) / learning->threshold;
     bool worth_paying = chance < 0.5F || doubt > learning->threshold;
     if (!worth_paying && doubt <= FREE_THRESHOLD)
         return false;
     Search search = {learning,
                      transition,
                      measure_information,
-                     FREE_THRESHOLD,
-                     .free_bonus = 1,
+                     .highest = 1,
+                     .free_threshold = FREE_THRESHOLD,
                      .threshold = learning->threshold,
                      .only_free = !worth_paying,
                      .range = asker_free_range(&learning->asker, transition),
                      .wanted = suffixes_at_once(learning, chance)};
-    if (search.only_free && search.range.room < 0)
+    if ((search.only_free && search.range.room < 0) || !search_is_due(belief, need))
         return false;
-    sample_by_chance(&search, candidates);
+    sample_by_chance(&search, &belief->candidates);
     start_search(&search);
-    for (size_t i = 0; i < MIN(4, search.size); i++) {
-        if (search.picked == search.wanted && search.picks[search.picked - 1].score >= GOOD_ENOUGH)
-            break;
-        uint32_t state = i == 0 ? candidates->items[learning->posterior.best] : sampled_state(&search);
-        try_known_after(&search, state, 24);
-        if ((float)i < 2)
+    for (size_t i = 0; i < MIN(SOURCE_STATES, search.size) && score_to_beat(&search) < GOOD_ENOUGH; i++) {
+        uint32_t state = i == 0 ? belief->candidates.items[learning->posterior.best] : sampled_state(&search);
+        try_known_after(&search, state);
+        if (i < SOURCE_STATES_BEYOND)
             try_known_beyond(&search, state);
     }
+    belief->vain_need = search.picked ? 0 : need;
     return ask_picks(&search);
 }
 
 /* One label of the transition may refute many candidates at once. */
 static bool ask_to_refute_many(Learning *learning, uint32_t transition) {
     const IndexArray *candidates = &learning->beliefs.items[transition].candidates;
-    float many = 2;
-    if ((float)candidates->count <= many)
+    if ((float)candidates->count <= MANY_REFUTATIONS)
         return false;
     Search search = {learning,
                      transition,
                      measure_refutations,
-                     many,
-                     .free_bonus = LIMIT_STATES,
-                     .threshold = many,
+                     .highest = (float)candidates->count,
+                     .free_threshold = MANY_REFUTATIONS,
+                     .threshold = MANY_REFUTATIONS,
                      .range = asker_free_range(&learning->asker, transition),
                      .size = MIN(candidates->count, SAMPLE),
                      .wanted = suffixes_at_once(learning, 1 / (double)candidates->count)};
@@ -252,8 +283,8 @@ static bool ask_to_refute_many(Learning *learning, uint32_t transition) {
         search.states[i] = candidates->items[i * candidates->count / search.size];
     search.weights[0] = (float)candidates->count / (float)search.size;
     start_search(&search);
-    for (int i = 0; i < 3; i++)
-        try_known_after(&search, sampled_state(&search), 16);
+    for (int i = 0; i < SOURCE_STATES; i++)
+        try_known_after(&search, sampled_state(&search));
     return ask_picks(&search);
 }
 
@@ -269,7 +300,6 @@ static bool ask_to_refute_one(Learning *learning, uint32_t transition, uint32_t 
     }
     if (best.suffix == NO_SUFFIX)
         return false;
-    array_push(&learning->chooser.asked_after.items[candidate], best.suffix);
     asker_want(&learning->asker, evidence_locate(&learning->evidence, &candidate, best.suffix));
     spread_news(learning);
     return true;
@@ -299,7 +329,7 @@ bool ask_to_prove_new(Learning *learning, uint32_t transition) {
     qsort(ranked, count, sizeof *ranked, likeliest_first);
     if (!ask_to_refute_one(learning, transition, ranked[0].state))
         return false;
-    size_t group = (size_t)(learning->hasty ? 8 : 1) << belief->doublings;
+    size_t group = (size_t)(learning->hasty ? HASTY_GROUP : 1) << belief->doublings;
     for (size_t i = 1; i < MIN(group, count); i++)
         ask_to_refute_one(learning, transition, ranked[i].state);
     belief->doublings += group < count;

@@ -88,6 +88,7 @@ static void file(Evidence *evidence, Probe place, uint8_t label) {
     array_push(&evidence->observed.items[place.transition], (Observation){place.suffix, label});
     array_push(&suffix->sightings, (Sighting){place.transition / k, (Symbol)(place.transition % k), label});
     suffix->ones += label;
+    suffix->filter |= filter_bit(place.transition);
 }
 
 static void record_after(Evidence *evidence, uint32_t state, Suffix suffix, uint8_t label) {

@@ -41,6 +41,8 @@ typedef struct SuffixFacts {
     Suffix tail; /* all but its first symbol */
     uint32_t length, ones;
     Symbol first;
+    uint64_t
+        filter; /* filter_bit() of each transition that has it, which spares most look-ups of a long one */
     ARRAY(Sighting) sightings;
 } SuffixFacts;
 
@@ -66,14 +68,25 @@ typedef struct Evidence {
 void evidence_init(Evidence *evidence, uint32_t k);
 void evidence_clear(Evidence *evidence);
 
+/* Entries that a cache may hold, so that memory stays in proportion to what is known. */
+static inline size_t evidence_cache_room(const Evidence *evidence) {
+    return 16 * (evidence->labels.count + evidence->observed.count) + (1 << 20);
+}
+
 Suffix suffix_prepend(Evidence *evidence, Symbol first, Suffix tail);
 
 static inline const SuffixFacts *suffix_facts(const Evidence *evidence, Suffix suffix) {
     return &evidence->suffixes.items[suffix];
 }
 
+static inline uint64_t filter_bit(uint32_t transition) {
+    return UINT64_C(1) << transition % 64;
+}
+
 /* For an open transition. */
 static inline uint8_t evidence_label(const Evidence *evidence, Probe probe) {
+    if (!(suffix_facts(evidence, probe.suffix)->filter & filter_bit(probe.transition)))
+        return UNKNOWN;
     uint32_t label = pair_map_get(&evidence->labels, probe.transition, probe.suffix);
     return label == PAIR_ABSENT ? UNKNOWN : (uint8_t)label;
 }

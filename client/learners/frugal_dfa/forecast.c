@@ -4,7 +4,10 @@
 #define LEAST_RATE 0.002F
 #define NEGLIGIBLE 0.02F
 
-enum { LONGEST_COLUMN_SUFFIX = 32 };
+enum {
+    COLUMN_ENTRIES_PER_WALK = 8, /* in time */
+    STATES_PER_CHANGE = 10,      /* so many new labels make the columns stale */
+};
 
 static void free_columns(Forecast *forecast) {
     while (forecast->columns.count > 0)
@@ -23,6 +26,11 @@ void forecast_clear(Forecast *forecast) {
 void forecast_refresh(Forecast *forecast) {
     forecast->era++;
     forecast->columns_used = forecast->changes = 0;
+}
+
+void forecast_refresh_if_stale(Forecast *forecast) {
+    if (forecast->changes * STATES_PER_CHANGE >= forecast->evidence->states.count)
+        forecast_refresh(forecast);
 }
 
 void forecast_add_state(Forecast *forecast) {
@@ -171,13 +179,21 @@ static const float *column_of(Forecast *forecast, Suffix suffix) {
     return complete_column(forecast, suffix);
 }
 
-/* A suffix gets a column once walks along it have cost about as much as one. */
+/* A suffix gets a column once walks along it have cost about as much as one. Each of its tails needs one too.
+ */
+static bool column_pays(const Forecast *forecast, Suffix suffix) {
+    const Evidence *evidence = forecast->evidence;
+    size_t columns = forecast->columns_used + suffix_facts(evidence, suffix)->length + 1;
+    return (size_t)forecast->memos.items[suffix].uses * COLUMN_ENTRIES_PER_WALK > evidence->states.count &&
+           columns * forecast->column_room <= evidence_cache_room(evidence);
+}
+
 void forecast_many(Forecast *forecast, const uint32_t *states, size_t count, Suffix suffix, float *chances) {
     SuffixMemo *memo = memo_of(forecast, suffix);
     memo->uses += (uint32_t)count;
-    if (memo->column || ((float)memo->uses * 8 > (float)forecast->evidence->states.count &&
-                         suffix_facts(forecast->evidence, suffix)->length <= LONGEST_COLUMN_SUFFIX)) {
-        const float *column = column_of(forecast, suffix);
+    if (memo->column || column_pays(forecast, suffix)) {
+        bool complete = memo->filled == forecast->evidence->states.count;
+        const float *column = complete ? memo->column : column_of(forecast, suffix);
         for (size_t i = 0; i < count; i++)
             chances[i] = column[states[i]];
         return;

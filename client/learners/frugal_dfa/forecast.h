@@ -35,6 +35,7 @@ void forecast_add_state(Forecast *forecast);
 void forecast_note(Forecast *forecast, Probe place);
 /* Forgets all that was worked out from older guesses. */
 void forecast_refresh(Forecast *forecast);
+void forecast_refresh_if_stale(Forecast *forecast);
 
 /* The chance for a state of which nothing is known. It is never 0 or 1. */
 float forecast_base_rate(Forecast *forecast, Suffix suffix);

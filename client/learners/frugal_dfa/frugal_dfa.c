@@ -12,38 +12,61 @@ static size_t eq_allowance(size_t states) {
     return states * 6 / 5 + 4;
 }
 
+/* The bits that an MQ must be expected to tell when an EQ costs as much, with free labels and without. */
+#define THRESHOLD_WITH_FREE_LABELS 0.65
+#define THRESHOLD_WITHOUT 0.5
+/* Past the first many EQs a state, the threshold halves with each second many. */
+#define CAREFREE_EQS 0.9
+#define HALVING_EQS 0.08
+#define HASTY_EQ_COST 20 /* an EQ ends a round of batches, so it is dear in round trips */
+
+/* Sweeps may take so many steps for each query. Frequent ones save queries on small automata alone. */
+enum { SMALL_TRANSITIONS = 2048, SMALL_SWEEP_RATE = 15, LARGE_SWEEP_RATE = 5 };
+
 /* The moment at which all transitions were last stepped. */
 typedef struct Sweep {
-    size_t work, states;
+    size_t work;
     float threshold;
 } Sweep;
 
 /* MQs grow cheaper beside an EQ as the allowance runs out. */
-static void set_mood(Learning *learning) {
+static void set_threshold(Learning *learning) {
     double states = (double)learning->evidence.states.count, eqs = (double)learning->asker.eqs;
-    double overdraft = MAX(0, eqs - 0.9F * states) / (1 + 0.08F * states);
-    double usual = learning->asker.least_counterexamples ? 0.65F : 0.5F;
+    double overdraft = MAX(0, eqs - CAREFREE_EQS * states) / (1 + HALVING_EQS * states);
+    double usual = learning->asker.least_counterexamples ? THRESHOLD_WITH_FREE_LABELS : THRESHOLD_WITHOUT;
     learning->threshold = (float)(usual / sqrt(learning->eq_cost) * exp2(-overdraft));
     learning->strict = learning->asker.eqs > eq_allowance(learning->evidence.states.count);
 }
 
 static bool sweep_is_due(const Learning *learning, Sweep *last) {
-    size_t states = learning->evidence.states.count;
-    Sweep now = {states + learning->asker.mqs + learning->asker.eqs, states, learning->threshold};
-    bool due = learning->strict || (float)(now.work - last->work) * 15 > (float)learning->beliefs.count ||
-               (float)(states - last->states) * 50 > (float)states || now.threshold < 0.7F * last->threshold;
+    size_t transitions = learning->beliefs.count;
+    size_t rate = transitions > SMALL_TRANSITIONS ? LARGE_SWEEP_RATE : SMALL_SWEEP_RATE;
+    Sweep now = {learning->evidence.states.count + learning->asker.mqs + learning->asker.eqs,
+                 learning->threshold};
+    bool due = learning->strict || (now.work - last->work) * rate > transitions ||
+               now.threshold < 0.7F * last->threshold;
     if (due)
         *last = now;
     return due;
 }
 
-/* With `only_changed`, it passes over those with nothing new since they settled. */
-static bool identify_queue(Learning *learning, Queue queue, bool all, Error *error) {
-    IndexArray transitions = dequeue(learning, queue, all);
+/* Settled transitions are stepped again, since new states and labels change what is likely. */
+static void start_sweep(Learning *learning) {
+    forecast_refresh(&learning->forecast);
+    for (uint32_t transition = 0; transition < learning->beliefs.count; transition++) {
+        learning->beliefs.items[transition].seen = UINT32_MAX;
+        enqueue(learning, QUEUE_FLAGGED, transition);
+    }
+}
+
+/* It passes over a settled transition that has nothing new. */
+static bool identify_queue(Learning *learning, Queue queue, Error *error) {
+    IndexArray transitions = dequeue(learning, queue);
+    learning->shelved = 0;
     bool going = true;
     for (size_t i = 0; going && i < transitions.count; i++) {
         uint32_t transition = transitions.items[i];
-        if (all || queue == QUEUE_ACTIVE ||
+        if (queue == QUEUE_ACTIVE ||
             learning->beliefs.items[transition].seen != learning->evidence.observed.items[transition].count)
             going = identify(learning, transition, error);
     }
@@ -53,15 +76,13 @@ static bool identify_queue(Learning *learning, Queue queue, bool all, Error *err
 
 /* Does the first thing that has work. */
 static bool advance(Learning *learning, Sweep *sweep, bool *equal, Error *error) {
-    set_mood(learning);
-    if ((float)learning->forecast.changes * 50 >= (float)learning->evidence.states.count)
-        forecast_refresh(&learning->forecast);
+    set_threshold(learning);
+    forecast_refresh_if_stale(&learning->forecast);
     if (learning->queues[QUEUE_ACTIVE].count > 0)
-        return identify_queue(learning, QUEUE_ACTIVE, false, error);
-    bool all = sweep_is_due(learning, sweep);
-    if (all)
-        forecast_refresh(&learning->forecast);
-    if (!identify_queue(learning, QUEUE_FLAGGED, all, error))
+        return identify_queue(learning, QUEUE_ACTIVE, error);
+    if (sweep_is_due(learning, sweep))
+        start_sweep(learning);
+    if (!identify_queue(learning, QUEUE_FLAGGED, error))
         return false;
     if (learning->queues[QUEUE_ACTIVE].count > 0 || learning->queues[QUEUE_FLAGGED].count > 0 ||
         repair(learning))
@@ -85,10 +106,8 @@ static bool run(Learning *learning, Error *error) {
 }
 
 static void learning_clear(Learning *learning) {
-    for (size_t i = 0; i < learning->beliefs.count; i++) {
-        array_free(&learning->beliefs.items[i].candidates);
-        array_free(&learning->beliefs.items[i].likelihoods);
-    }
+    for (size_t i = 0; i < learning->beliefs.count; i++)
+        posterior_forget(&learning->beliefs.items[i]);
     for (Queue queue = 0; queue < QUEUES; queue++)
         array_free(&learning->queues[queue]);
     array_free(&learning->beliefs);
@@ -103,7 +122,7 @@ static void learning_clear(Learning *learning) {
 
 static bool learn(Oracle *oracle, const LearnerOptions *options, Concept *result, Error *error) {
     Learning learning = {.forecast.evidence = &learning.evidence,
-                         .eq_cost = MAX(options->eq_cost, options->favour_round_trips ? 100 : 1),
+                         .eq_cost = MAX(options->eq_cost, options->favour_round_trips ? HASTY_EQ_COST : 1),
                          .hasty = options->favour_round_trips};
     evidence_init(&learning.evidence, oracle->domain.alphabet->count);
     prior_init(&learning.prior, &learning.evidence);

@@ -1,12 +1,11 @@
 /* The life of a transition: it is asked about until it settles on a state, or becomes a new one. */
 #include "client/learners/frugal_dfa/learning.h"
 
-IndexArray dequeue(Learning *learning, Queue queue, bool all) {
+IndexArray dequeue(Learning *learning, Queue queue) {
     IndexArray *waiting = &learning->queues[queue], taken = {0};
-    for (size_t i = 0; i < waiting->count; i++)
-        learning->beliefs.items[waiting->items[i]].queues &= (uint8_t) ~(1 << queue);
-    for (uint32_t i = 0; i < (all ? learning->beliefs.count : waiting->count); i++) {
-        uint32_t transition = all ? i : waiting->items[i];
+    for (size_t i = 0; i < waiting->count; i++) {
+        uint32_t transition = waiting->items[i];
+        learning->beliefs.items[transition].queues &= (uint8_t) ~(1 << queue);
         if (!learning->evidence.in_tree.items[transition])
             array_push(&taken, transition);
     }
@@ -24,42 +23,19 @@ void spread_news(Learning *learning) {
     learning->evidence.news.count = 0;
 }
 
-/* Whatever led to the state that the new one was mistaken for may lead to the new one. */
-static void flag_arrivals(Learning *learning, uint32_t origin) {
-    uint32_t k = learning->evidence.draft.dfa.k;
-    for (uint32_t symbol = 0; symbol < k; symbol++) {
-        const IndexArray *sources = &learning->prior.habits[symbol].sources.items[origin];
-        for (size_t i = 0; i < sources->count; i++) {
-            uint32_t transition = sources->items[i] * k + symbol;
-            learning->beliefs.items[transition].seen = UINT32_MAX;
-            enqueue(learning, QUEUE_FLAGGED, transition);
-            enqueue(learning, QUEUE_UNCHECKED, transition);
-        }
-    }
-}
-
 bool promote(Learning *learning, uint32_t edge, uint8_t label, Error *error) {
     const Dfa *dfa = &learning->evidence.draft.dfa;
-    uint32_t state = dfa->states, last_guess = edge == NO_TRANSITION ? NO_STATE : dfa->delta[edge];
+    uint32_t state = dfa->states;
     if (!evidence_add_state(&learning->evidence, edge, label, error))
         return false;
     forecast_add_state(&learning->forecast);
-    prior_add_state(&learning->prior, last_guess);
+    prior_add_state(&learning->prior);
     for (uint32_t symbol = 0; symbol < dfa->k; symbol++) {
         array_push(&learning->beliefs, (Belief){0});
         enqueue(learning, QUEUE_ACTIVE, state * dfa->k + symbol);
     }
-    const Observations *witnesses = &learning->evidence.states.items[state].witnesses;
-    IndexArray suffixes = {0};
-    for (size_t i = 0; i < witnesses->count; i++)
-        array_push(&suffixes, witnesses->items[i].suffix);
-    array_push(&learning->chooser.asked_after, suffixes);
-    if (edge != NO_TRANSITION) {
-        array_free(&learning->beliefs.items[edge].candidates);
-        array_free(&learning->beliefs.items[edge].likelihoods);
-    }
-    if (learning->prior.origins.items[state] != state)
-        flag_arrivals(learning, last_guess);
+    if (edge != NO_TRANSITION)
+        posterior_forget(&learning->beliefs.items[edge]);
     spread_news(learning);
     return true;
 }
@@ -72,11 +48,13 @@ static bool ask_own_label(Learning *learning, uint32_t transition) {
     return unknown;
 }
 
-/* The first rule that finds something to ask. The cap on the heuristic ones is what bounds the MQs. */
+/* The first rule that finds something to ask. The heuristic ones are capped, so that they cannot go on for
+ * ever. */
 static bool ask_something(Learning *learning, uint32_t transition) {
     const Belief *belief = &learning->beliefs.items[transition];
     if (belief->asking_steps < 4 * learning->evidence.states.count + 64) {
-        if (learning->posterior.new_state > 0.5F && learning->evidence.observed.items[transition].count > 0 &&
+        if (learning->posterior.new_state > PROBABLY &&
+            learning->evidence.observed.items[transition].count > 0 &&
             (ask_own_label(learning, transition) || ask_to_prove_new(learning, transition)))
             return true;
         if (ask_to_inform(learning, transition))
@@ -120,6 +98,7 @@ bool identify(Learning *learning, uint32_t transition, Error *error) {
         learning->beliefs.items[transition].asking_steps++;
         spread_news(learning);
     }
+    posterior_shelve(learning, transition);
     enqueue(learning, QUEUE_ACTIVE, transition);
     return true;
 }

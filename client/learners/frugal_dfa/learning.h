@@ -6,6 +6,10 @@
 #include "client/learners/frugal_dfa/forecast.h"
 #include "client/learners/frugal_dfa/prior.h"
 
+#define PROBABLY 0.5
+
+enum { ENTROPY_STEPS = 1024 };
+
 typedef ARRAY(double) Weights;
 
 /* What is believed of an open transition. */
@@ -14,14 +18,15 @@ typedef struct Belief {
     IndexArray candidates;
     uint32_t considered;
     bool pruned; /* unlikely ones were dropped too, so an empty list proves nothing */
-    double settled_likelihood;
     /* While the list is long and the transition active, the likelihoods of the first `weighed` observations.
      */
     Weights likelihoods;
     uint32_t weighed;
     uint32_t asking_steps, doublings;
-    uint32_t seen;  /* observations at its last step */
-    uint8_t queues; /* a bit for each queue that it waits in */
+    uint32_t vain_steps; /* since a search for an informative suffix last found one */
+    float vain_need;     /* how badly the last such search needed one */
+    uint32_t seen;       /* observations when it last settled, or UINT32_MAX during a sweep */
+    uint8_t queues;      /* a bit for each queue that it waits in */
     uint64_t repair_round;
 } Belief;
 
@@ -30,7 +35,6 @@ typedef struct Posterior {
     Weights chances; /* for each candidate */
     double new_state;
     size_t best;
-    double best_likelihood;
 } Posterior;
 
 typedef enum Queue {
@@ -40,16 +44,13 @@ typedef enum Queue {
     QUEUES
 } Queue;
 
-enum { SAMPLE = 32 };
-
 /* The working memory of the choice of suffixes. */
 typedef struct Chooser {
     Random random;
     IndexArray short_suffixes;
-    ARRAY(IndexArray) asked_after; /* for each state, suffixes that have told it from another */
-    ARRAY(uint64_t) tried_in;      /* for each suffix, the last round that scored it */
+    ARRAY(uint64_t) tried_in; /* for each suffix, the last round that scored it */
     uint64_t round;
-    float entropies[1025];
+    float entropies[ENTROPY_STEPS + 1];
 } Chooser;
 
 typedef struct Learning {
@@ -62,12 +63,12 @@ typedef struct Learning {
     IndexArray queues[QUEUES];
     Posterior posterior;
     ARRAY(float) chances;
+    size_t shelved; /* candidates in the lists that wait for the next batch */
 
     double eq_cost;
-    bool hasty;        /* round trips matter more than queries */
-    float threshold;   /* the bits that an MQ must be expected to tell */
-    bool strict;       /* too many EQs have been spent, so no guess is left to chance */
-    size_t checked_at; /* queries asked when all observations were last checked */
+    bool hasty;      /* round trips matter more than queries */
+    float threshold; /* the bits that an MQ must be expected to tell */
+    bool strict;     /* too many EQs have been spent, so no guess is left to chance */
     uint64_t repair_round;
 } Learning;
 
@@ -78,8 +79,8 @@ static inline void enqueue(Learning *learning, Queue queue, uint32_t transition)
     belief->queues |= (uint8_t)(1 << queue);
 }
 
-/* Empties a queue, and returns the open transitions that it held or, with `all`, every one. */
-IndexArray dequeue(Learning *learning, Queue queue, bool all);
+/* Empties a queue, and returns the open transitions that it held. */
+IndexArray dequeue(Learning *learning, Queue queue);
 /* Passes the evidence's news on to the forecast and the queues. */
 void spread_news(Learning *learning);
 /* Makes a new state at the end of `edge`, or the start for NO_TRANSITION. */
@@ -90,6 +91,10 @@ bool identify(Learning *learning, uint32_t transition, Error *error);
 /* Drops refuted candidates and sets `learning->posterior`. False if none is left: then every state is
  * refuted. */
 bool posterior_update(Learning *learning, uint32_t transition);
+/* Frees the list, so that the next update considers every state. */
+void posterior_forget(Belief *belief);
+/* Call it when the transition has to wait for the teacher. */
+void posterior_shelve(Learning *learning, uint32_t transition);
 /* Keeps only the candidates that are worth watching. */
 void posterior_prune(Learning *learning, uint32_t transition);
 

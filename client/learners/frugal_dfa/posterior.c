@@ -1,15 +1,16 @@
 /* Bayes's rule over the states that a transition may lead to, and one more that is not known yet. */
 #include "client/learners/frugal_dfa/learning.h"
 
-#include <string.h>
+#include <math.h>
 
 #define LEAST_LIKELIHOOD 1e-200 /* only a stored label may bring one to 0 */
-#define WORTH_WATCHING 1e-3F    /* of the best candidate's chance */
-#define LOST_FAITH 0.1F         /* of the likelihood that the guess had when it settled */
+#define WORTH_WATCHING 1e-3     /* of the best candidate's chance */
+
+enum { MOST_WATCHED = 256 };
 
 /* A longer list is weighed by each observation once. A shorter one is weighed afresh, and so misses no
  * refutation. */
-#define SHORT_LIST 64
+enum { SHORT_LIST = 64 };
 
 static void weigh_by(Learning *learning, Belief *belief, size_t first, Observation observation) {
     uint32_t *states = belief->candidates.items + first;
@@ -20,7 +21,7 @@ static void weigh_by(Learning *learning, Belief *belief, size_t first, Observati
     forecast_many(&learning->forecast, states, count, observation.suffix, chances);
     for (size_t i = 0; i < count; i++) {
         states[kept] = states[i];
-        likelihoods[kept] = likelihoods[i] * __builtin_fabsf(chances[i] - wrong_label) + LEAST_LIKELIHOOD;
+        likelihoods[kept] = likelihoods[i] * fabsf(chances[i] - wrong_label) + LEAST_LIKELIHOOD;
         kept += chances[i] != wrong_label;
     }
     belief->candidates.count = belief->likelihoods.count = first + kept;
@@ -33,7 +34,7 @@ static void weigh(Learning *learning, Belief *belief, const Observations *observ
         weigh_by(learning, belief, 0, observed->items[i]);
         current = belief->likelihoods.count;
     }
-    if ((float)current <= SHORT_LIST || learning->strict)
+    if (current <= SHORT_LIST || learning->strict)
         current = 0;
     uint32_t states = learning->evidence.draft.dfa.states;
     size_t listed = belief->candidates.count, count = listed + states - belief->considered;
@@ -81,32 +82,53 @@ static bool compute(Learning *learning, uint32_t transition) {
         chances[i] *= scale;
     posterior->new_state = new_state * scale;
     posterior->best = best;
-    posterior->best_likelihood = belief->likelihoods.items[best];
     return true;
+}
+
+void posterior_forget(Belief *belief) {
+    array_free(&belief->candidates);
+    array_free(&belief->likelihoods);
+    belief->considered = 0;
+    belief->pruned = false;
 }
 
 bool posterior_update(Learning *learning, uint32_t transition) {
     Belief *belief = &learning->beliefs.items[transition];
-    const Posterior *posterior = &learning->posterior;
     bool any = compute(learning, transition);
-    if (!belief->pruned || (any && !learning->strict && posterior->new_state <= 0.5 &&
-                            posterior->best_likelihood >= LOST_FAITH * belief->settled_likelihood))
+    if (!belief->pruned || (any && !learning->strict && learning->posterior.new_state <= 0.5))
         return any;
-    belief->candidates.count = belief->likelihoods.count = belief->considered = 0;
-    belief->pruned = false;
+    posterior_forget(belief);
     return compute(learning, transition);
+}
+
+/* Many transitions may wait at once, each with a list of all the states. Past a limit they start afresh. */
+void posterior_shelve(Learning *learning, uint32_t transition) {
+    Belief *belief = &learning->beliefs.items[transition];
+    size_t count = belief->candidates.count;
+    if (count > SHORT_LIST && learning->shelved + count > evidence_cache_room(&learning->evidence) / 4) {
+        posterior_forget(belief);
+        return;
+    }
+    learning->shelved += count;
+    if (belief->candidates.capacity > 2 * count + SHORT_LIST) {
+        belief->candidates.items = g_renew(uint32_t, belief->candidates.items, count);
+        belief->likelihoods.items = g_renew(double, belief->likelihoods.items, count);
+        belief->candidates.capacity = belief->likelihoods.capacity = count;
+    }
 }
 
 void posterior_prune(Learning *learning, uint32_t transition) {
     Belief *belief = &learning->beliefs.items[transition];
     const Posterior *posterior = &learning->posterior;
     double least = WORTH_WATCHING * posterior->chances.items[posterior->best];
+    /* The chances come to at most 1, so this bounds the list. */
+    if (belief->candidates.count > MOST_WATCHED)
+        least = MAX(least, 1.0 / MOST_WATCHED);
     IndexArray kept = {0};
     for (size_t i = 0; i < belief->candidates.count; i++)
-        if (posterior->chances.items[i] >= least)
+        if (i == posterior->best || posterior->chances.items[i] > least)
             array_push(&kept, belief->candidates.items[i]);
     belief->pruned |= kept.count < belief->candidates.count;
-    belief->settled_likelihood = posterior->best_likelihood;
     array_free(&belief->candidates);
     array_free(&belief->likelihoods);
     belief->candidates = kept;

@@ -3,11 +3,9 @@
 #include <math.h>
 
 #define UNIFORM_FLOOR 0.03F
+#define REMEMBERED_SHARE 0.1 /* of all resolutions, for the odds of a new state */
+#define SHORTEST_MEMORY 12
 #define POOLED_TRIALS 8.0 /* a symbol's own scores start from this many trials of all symbols' average */
-/* A state inherits this much of the favour that its origin has: more, if the transition was settled earlier.
- */
-#define YOUNG_INHERITANCE 0.5F
-#define OLD_INHERITANCE 0.05F
 
 enum { MOST_SWAPS = 8, SWAPS_PER_SYMBOL = 2, MOST_ROWS = 24, CLOSE_LIKENESS = 2, MOST_LIKENESS = 20 };
 
@@ -55,15 +53,6 @@ static Expert ask_parent(Prior *prior, Question question) {
     if (edge != NO_TRANSITION)
         vote(prior, known_next(prior, edge / alphabet_size(prior), question.symbol), 1);
     return EXPERT_PARENT;
-}
-
-/* A loop at the origin suggests a loop here. */
-static Expert ask_origin(Prior *prior, Question question) {
-    const uint8_t *accepts = prior->evidence->draft.dfa.accepts;
-    uint32_t origin = prior->origins.items[question.state], next = known_next(prior, origin, question.symbol);
-    if (origin != question.state)
-        vote(prior, next == origin && accepts[origin] == accepts[question.state] ? question.state : next, 1);
-    return EXPERT_ORIGIN;
 }
 
 static Expert ask_swap(Prior *prior, Question question) {
@@ -117,8 +106,8 @@ static Expert ask_similar_rows(Prior *prior, Question question) {
 }
 
 /* Each adds its votes, if it has any, and says in whose name. */
-static Expert (*const voters[])(Prior *, Question) = {ask_self,   ask_row,  ask_parent,
-                                                      ask_origin, ask_swap, ask_similar_rows};
+static Expert (*const voters[])(Prior *, Question) = {ask_self, ask_row, ask_parent, ask_swap,
+                                                      ask_similar_rows};
 
 /* Sets the votes, whose shares come to the weight of their expert, and the weights, which come to 1. */
 static void consult(Prior *prior, Question question) {
@@ -155,20 +144,14 @@ void prior_weigh(Prior *prior, uint32_t transition, const uint32_t *states, cons
     /* The transition's own settlement is no evidence for itself. */
     bool counted = own->target != NO_STATE && own->target != question.state;
     float per_arrival = prior->weights[EXPERT_POPULAR] / (float)MAX(habits->all_arrivals - counted, 1);
-    float uniform = prior->weights[EXPERT_UNIFORM] / (float)prior->origins.count;
+    float uniform = prior->weights[EXPERT_UNIFORM] / (float)prior->evidence->states.count;
     float *favour = prior->favour.items, *arrivals = habits->arrivals.items;
     if (counted)
         arrivals[own->target]--;
     for (size_t i = 0; i < prior->votes.count; i++)
         favour[prior->votes.items[i].state] += prior->votes.items[i].share;
-    const uint32_t *origins = prior->origins.items;
-    float young = YOUNG_INHERITANCE, old = OLD_INHERITANCE;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t state = states[i], origin = origins[state];
-        float inheritance = origin == state ? 0 : state >= own->states_at_first ? young : old;
-        weights[i] = likelihoods[i] * (uniform + favour[state] + per_arrival * arrivals[state] +
-                                       inheritance * (favour[origin] + per_arrival * arrivals[origin]));
-    }
+    for (size_t i = 0; i < count; i++)
+        weights[i] = likelihoods[i] * (uniform + favour[states[i]] + per_arrival * arrivals[states[i]]);
     for (size_t i = 0; i < prior->votes.count; i++)
         favour[prior->votes.items[i].state] = 0;
     if (counted)
@@ -219,13 +202,13 @@ static void retract(Prior *prior, uint32_t transition) {
     uint32_t moved = array_pop(sources);
     sources->items[settlement->place] = moved;
     prior->settlements.items[moved * k + transition % k].place = settlement->place;
-    *settlement = (Settlement){.target = NO_STATE, .states_at_first = settlement->states_at_first};
+    *settlement = (Settlement){.target = NO_STATE, .has_settled = settlement->has_settled};
 }
 
 /* Recent transitions count most, since new states grow rare as the hypothesis nears the target. */
 static void count_resolution(Prior *prior) {
     prior->resolved++;
-    double kept = 1 - 1 / MAX(12, 0.1F * (double)prior->resolved);
+    double kept = 1 - 1 / MAX(SHORTEST_MEMORY, REMEMBERED_SHARE * (double)prior->resolved);
     prior->promotions *= kept;
     prior->resolutions = prior->resolutions * kept + 1;
 }
@@ -239,8 +222,8 @@ double prior_odds_of_new(const Prior *prior) {
 void prior_settle(Prior *prior, uint32_t transition) {
     Settlement *settlement = &prior->settlements.items[transition];
     uint32_t target = prior->evidence->draft.dfa.delta[transition];
-    if (settlement->states_at_first == NO_STATE) {
-        settlement->states_at_first = (uint32_t)prior->origins.count;
+    if (!settlement->has_settled) {
+        settlement->has_settled = true;
         count_resolution(prior);
     }
     if (settlement->target == target || prior->evidence->observed.items[transition].count == 0)
@@ -250,7 +233,7 @@ void prior_settle(Prior *prior, uint32_t transition) {
     consult(prior, question);
     const SymbolHabits *habits = &prior->habits[question.symbol];
     float *credit = settlement->credit, total = 0;
-    credit[EXPERT_UNIFORM] = prior->weights[EXPERT_UNIFORM] / (float)prior->origins.count;
+    credit[EXPERT_UNIFORM] = prior->weights[EXPERT_UNIFORM] / (float)prior->evidence->states.count;
     credit[EXPERT_POPULAR] =
         prior->weights[EXPERT_POPULAR] * habits->arrivals.items[target] / (float)MAX(habits->all_arrivals, 1);
     for (size_t i = 0; i < prior->votes.count; i++)
@@ -265,24 +248,21 @@ void prior_settle(Prior *prior, uint32_t transition) {
     enter(prior, transition, target);
 }
 
-void prior_add_state(Prior *prior, uint32_t last_guess) {
-    uint32_t k = alphabet_size(prior), state = (uint32_t)prior->origins.count, origin = state;
+void prior_add_state(Prior *prior) {
+    uint32_t k = alphabet_size(prior), state = (uint32_t)prior->favour.count;
     for (uint32_t symbol = 0; symbol < k; symbol++) {
-        array_push(&prior->settlements, (Settlement){.target = NO_STATE, .states_at_first = NO_STATE});
+        array_push(&prior->settlements, (Settlement){.target = NO_STATE});
         array_push(&prior->habits[symbol].sources, (IndexArray){0});
         array_push(&prior->habits[symbol].arrivals, 0);
     }
     uint32_t edge = prior->evidence->states.items[state].edge;
     if (edge != NO_TRANSITION) {
-        bool never_settled = prior->settlements.items[edge].states_at_first == NO_STATE;
-        if (never_settled)
+        if (!prior->settlements.items[edge].has_settled)
             count_resolution(prior);
         prior->promotions++;
-        origin = never_settled && last_guess == edge / k ? state : last_guess;
         retract(prior, edge);
         enter(prior, edge, state);
     }
-    array_push(&prior->origins, origin);
     array_push(&prior->favour, 0);
 }
 
@@ -300,7 +280,6 @@ void prior_clear(Prior *prior) {
     }
     g_free(prior->habits);
     array_free(&prior->settlements);
-    array_free(&prior->origins);
     array_free(&prior->votes);
     array_free(&prior->favour);
 }

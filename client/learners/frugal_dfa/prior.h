@@ -13,7 +13,6 @@ typedef enum Expert {
     EXPERT_POPULAR,      /* where this symbol often leads */
     EXPERT_ROW,          /* where the state's other symbols lead */
     EXPERT_PARENT,       /* where this symbol leads from the state's parent */
-    EXPERT_ORIGIN,       /* ... and from the state that it was mistaken for */
     EXPERT_SWAP,         /* where the last two symbols lead in the other order */
     EXPERT_CLOSE_ROWS,   /* where this symbol leads from states with much the same row */
     EXPERT_DISTANT_ROWS, /* the same, when the best such row has little in common */
@@ -37,10 +36,10 @@ typedef struct SymbolHabits {
 
 /* What one transition has added to the habits and the scores. */
 typedef struct Settlement {
-    uint32_t target;          /* NO_STATE if nothing */
-    uint32_t place;           /* in the target's sources */
-    uint32_t states_at_first; /* how many states there were when it first settled, or NO_STATE */
-    uint32_t awake;           /* a bit for each expert that had an opinion */
+    uint32_t target; /* NO_STATE if nothing */
+    uint32_t place;  /* in the target's sources */
+    bool has_settled;
+    uint32_t awake; /* a bit for each expert that had an opinion */
     float credit[EXPERTS];
 } Settlement;
 
@@ -55,7 +54,6 @@ typedef struct Prior {
     SymbolHabits *habits;
     Scores scores;
     ARRAY(Settlement) settlements;
-    IndexArray origins; /* for each state, its edge's last guess before that, or itself if there was none */
     double promotions, resolutions; /* both fade */
     size_t resolved;
     /* The experts' opinion of one transition. */
@@ -66,8 +64,8 @@ typedef struct Prior {
 
 void prior_init(Prior *prior, const Evidence *evidence);
 void prior_clear(Prior *prior);
-/* Call it when the evidence has a new state, with what its edge was last guessed to lead to. */
-void prior_add_state(Prior *prior, uint32_t last_guess);
+/* Call it when the evidence has a new state. */
+void prior_add_state(Prior *prior);
 /* Takes the hypothesis's entry for an open transition as known, in place of any earlier one. */
 void prior_settle(Prior *prior, uint32_t transition);
 

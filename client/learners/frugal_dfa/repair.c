@@ -5,11 +5,9 @@
  */
 #include "client/learners/frugal_dfa/learning.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-/* With more stored words than the first, they are all checked only after a query for each second so many. */
-enum { FEW_WORDS = 20000 };
+enum { HASTY_PARTS = 8 };
 
 typedef struct Mistake {
     Probe probe;
@@ -72,32 +70,15 @@ static bool trace(Learning *learning, Mistake mistake, Path *path) {
     }
 }
 
-static double suspicion(const Learning *learning, Probe probe) {
-    return 1.001 - learning->forecast.confidence.items[probe.transition];
-}
-
-/* Asks where the suspicion is cut into `parts` equal parts. */
-static void divide(Learning *learning, const Path *path, int parts) {
-    double total = 0;
-    for (size_t i = 0; i < path->count; i++)
-        total += suspicion(learning, path->items[i]);
-    size_t at = 1;
-    double before = suspicion(learning, path->items[0]);
-    for (int cut = 1; cut < parts; cut++) {
-        for (;
-             at + 1 < path->count && before + suspicion(learning, path->items[at]) / 2 < total * cut / parts;
-             at++)
-            before += suspicion(learning, path->items[at]);
-        asker_want(&learning->asker, path->items[at]);
-    }
+/* Asks where the path is cut into equal parts. */
+static void divide(Learning *learning, const Path *path) {
+    size_t parts = MIN(learning->hasty ? HASTY_PARTS : 2, path->count);
+    for (size_t cut = 1; cut < parts; cut++)
+        asker_want(&learning->asker, path->items[path->count * cut / parts]);
 }
 
 static Mistakes find_mistakes(Learning *learning) {
-    size_t words = learning->evidence.labels.count, asked = learning->asker.mqs + learning->asker.eqs;
-    bool all = (float)words < FEW_WORDS || (float)(asked - learning->checked_at) * 2000 >= (float)words;
-    if (all)
-        learning->checked_at = asked;
-    IndexArray unchecked = dequeue(learning, QUEUE_UNCHECKED, all);
+    IndexArray unchecked = dequeue(learning, QUEUE_UNCHECKED);
     Mistakes mistakes = {0};
     for (size_t i = 0; i < unchecked.count; i++)
         if (add_mistakes(&learning->evidence, unchecked.items[i], &mistakes))
@@ -121,7 +102,7 @@ bool repair(Learning *learning) {
         if (path.count == 1)
             enqueue(learning, QUEUE_ACTIVE, path.items[0].transition);
         else
-            divide(learning, &path, learning->hasty ? 8 : 2);
+            divide(learning, &path);
     }
     array_free(&path);
     array_free(&mistakes);
