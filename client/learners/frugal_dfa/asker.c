@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { UNAUDITED_STATES = 64 };
+
 void asker_init(Asker *asker, Oracle *oracle, Evidence *evidence) {
     *asker = (Asker){oracle, evidence, .least_counterexamples = g_strcmp0(oracle->strategy, "first") == 0};
 }
@@ -21,11 +23,15 @@ static int compare_symbols(const Symbol *left, const Symbol *right, size_t lengt
     return 0;
 }
 
-static int compare_with_horizon(const Asker *asker, Word word) {
-    Word horizon = words_at(&asker->horizon, 0);
-    if (word.length != horizon.length)
-        return word.length < horizon.length ? -1 : 1;
-    return compare_symbols(word.symbols, horizon.symbols, word.length);
+static bool is_below_horizon(const Asker *asker, Word word) {
+    size_t length = asker->horizon.symbols.count;
+    if (word.length != length)
+        return word.length < length;
+    return compare_symbols(word.symbols, asker->horizon.symbols.items, length) < 0;
+}
+
+static bool promise_is_broken(Error *error) {
+    return teacher_contradicts_itself("it promised the least counterexamples, but passed over one", error);
 }
 
 /* The word lasts until the next. */
@@ -60,8 +66,21 @@ bool asker_is_free(const Asker *asker, FreeRange range, Suffix suffix) {
     return false;
 }
 
+/*
+ * False free labels could make states without end, and no EQ would come to expose them. So while the
+ * hypothesis is far larger than the vouched one, a few are really asked, at intervals that grow
+ * geometrically.
+ */
+static bool audit_is_due(Asker *asker) {
+    if (asker->evidence->states.count <= 2 * (size_t)asker->vouched->states + UNAUDITED_STATES ||
+        asker->suspect_labels++ < asker->next_audit)
+        return false;
+    asker->next_audit = asker->suspect_labels + asker->suspect_labels / 8;
+    return true;
+}
+
 void asker_want(Asker *asker, Probe probe) {
-    if (asker_is_free(asker, asker_free_range(asker, probe.transition), probe.suffix))
+    if (asker_is_free(asker, asker_free_range(asker, probe.transition), probe.suffix) && !audit_is_due(asker))
         evidence_record(asker->evidence, probe, dfa_accepts(asker->vouched, spell(asker, probe)));
     else
         array_push(&asker->wanted, probe);
@@ -102,8 +121,13 @@ bool asker_flush(Asker *asker, Error *error) {
         evidence_spell(asker->evidence, asker->wanted.items[i], &asker->spelling);
     if (!oracle_mq_words(asker->oracle, &asker->spelling, &asker->answer, error))
         return false;
-    for (size_t i = 0; i < asker->wanted.count; i++)
-        evidence_record(asker->evidence, asker->wanted.items[i], asker->answer.labels.items[i]);
+    for (size_t i = 0; i < asker->wanted.count; i++) {
+        Word word = words_at(&asker->spelling, i);
+        uint8_t label = asker->answer.labels.items[i];
+        if (is_below_horizon(asker, word) && dfa_accepts(asker->vouched, word) != label)
+            return promise_is_broken(error);
+        evidence_record(asker->evidence, asker->wanted.items[i], label);
+    }
     asker->mqs += asker->wanted.count;
     asker->wanted.count = 0;
     return !asker->evidence->contradicted || teacher_gave_both_labels(error);
@@ -115,16 +139,15 @@ static bool file_free_counterexample(Asker *asker) {
     if (!asker->vouched || !dfa_least_difference(asker->vouched, &asker->evidence->draft.dfa, &found.words))
         return false;
     Word word = words_at(&found.words, 0);
-    if (compare_with_horizon(asker, word) >= 0)
+    if (!is_below_horizon(asker, word))
         return false;
     evidence_record_word(asker->evidence, word, dfa_accepts(asker->vouched, word));
     return true;
 }
 
 static bool move_horizon(Asker *asker, Word counterexample, Error *error) {
-    if (asker->vouched && compare_with_horizon(asker, counterexample) < 0)
-        return teacher_contradicts_itself("it promised the least counterexamples, but passed over one",
-                                          error);
+    if (is_below_horizon(asker, counterexample))
+        return promise_is_broken(error);
     dfa_free(asker->vouched);
     asker->vouched = dfa_copy(&asker->evidence->draft.dfa);
     words_reset(&asker->horizon);

@@ -13,6 +13,7 @@ typedef struct Asker {
     Evidence *evidence;
     ARRAY(Probe) wanted;
     size_t mqs, eqs;
+    size_t suspect_labels, next_audit;
     bool least_counterexamples;
     Dfa *vouched; /* NULL until there is a horizon */
     Words horizon, spelling;
