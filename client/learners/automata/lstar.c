@@ -4,6 +4,8 @@
  */
 #include "client/learners/automata/inquiry.h"
 
+enum { ROWS_AHEAD = 8 };
+
 /* Rows with the same labels on the first few tests. At the depth of |T| it is a class of T-equivalence. */
 typedef struct RowClass {
     uint32_t refined[2]; /* by the label on the next test; 0 if no row has it */
@@ -40,9 +42,13 @@ static uint32_t refine(Table *table, uint32_t class, uint8_t label) {
 static bool fill(Table *table, size_t first, Error *error) {
     WordCache *cache = &table->inquiry.cache;
     table->cells.count = 0;
-    for (size_t i = first; i < table->rows.count; i++)
-        for (size_t test = table->rows.items[i].tests; test < table->tests.count; test++)
-            array_push(&table->cells, cache_request(cache, word_of(table, i), table->tests.items[test]));
+    for (size_t i = first; i < table->rows.count; i++) {
+        Piece word = word_of(table, i), later = word_of(table, MIN(i + ROWS_AHEAD, table->rows.count - 1));
+        for (size_t test = table->rows.items[i].tests; test < table->tests.count; test++) {
+            cache_prefetch(cache, later, table->tests.items[test]);
+            array_push(&table->cells, cache_request(cache, word, table->tests.items[test]));
+        }
+    }
     if (!cache_fetch(cache, error))
         return false;
     const Receipt *cell = table->cells.items;

@@ -6,6 +6,7 @@ enum {
     FIRST_SLOT_BITS = 10,
     BATCH_SYMBOLS = 1 << 24, /* a larger batch is asked in parts, to bound the memory that spells it out */
     MOST_WORDS = 1 << 29,
+    WORDS_AHEAD = 16,
 };
 
 /* A prime. Modulo a power of two, whole families of words would collide. */
@@ -90,13 +91,22 @@ static uint32_t hash_word(const WordCache *cache, CachedWord word) {
     return multiply_add(prefix->hash, suffix->shift, suffix->hash) * UINT32_C(0x9E3779B1);
 }
 
+void cache_prefetch(const WordCache *cache, Piece prefix, Piece suffix) {
+    __builtin_prefetch(
+        &cache->slots[hash_word(cache, (CachedWord){prefix, suffix}) >> (32 - cache->slot_bits)], 1);
+}
+
 /* The high bits of the hash choose the slot, and the low ones are kept in it to spare most comparisons. */
 static void grow_slots(WordCache *cache) {
     unsigned bits = cache->slot_bits += 2;
     uint32_t mask = (UINT32_C(1) << bits) - 1;
     g_free(cache->slots);
-    uint32_t *slots = cache->slots = g_new0(uint32_t, (size_t)mask + 1);
+    /* A page that is read before it is written, as g_new0()'s would be, faults twice. */
+    uint32_t *slots = cache->slots = g_new(uint32_t, (size_t)mask + 1);
+    memset(slots, 0, ((size_t)mask + 1) * sizeof *slots);
     for (uint32_t receipt = 0; receipt < cache->words.count; receipt++) {
+        CachedWord later = cache->words.items[MIN(receipt + WORDS_AHEAD, cache->words.count - 1)];
+        cache_prefetch(cache, later.prefix, later.suffix);
         uint32_t hash = hash_word(cache, cache->words.items[receipt]), at = hash >> (32 - bits);
         while (slots[at])
             at = (at + 1) & mask;

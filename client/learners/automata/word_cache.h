@@ -51,6 +51,8 @@ Piece cache_tail(WordCache *cache, Piece piece, size_t dropped);
 
 /* Adds the word to the next batch, unless it has been requested before. */
 Receipt cache_request(WordCache *cache, Piece prefix, Piece suffix);
+/* Starts to load what a request for the word will read, which is most of its time. */
+void cache_prefetch(const WordCache *cache, Piece prefix, Piece suffix);
 /* Asks what has been requested, if anything. */
 bool cache_fetch(WordCache *cache, Error *error);
 
