@@ -42,6 +42,7 @@ typedef struct Notes {
     Oracle oracle;
     Oracle *teacher;
     Points points;
+    LiteralSets sets;
     ByteArray labels;
 } Notes;
 
@@ -53,7 +54,24 @@ static bool ask_and_note(Oracle *oracle, const Query *query, Answer *answer, Err
         points_add(&notes->points, points, i);
         array_push(&notes->labels, answer->labels.items[i]);
     }
+    for (size_t i = 0; answered && query->kind == QUERY_RP && i < sets_count(query->sets); i++) {
+        sets_add(&notes->sets, sets_at(query->sets, i));
+        array_push(&notes->labels, answer->labels.items[i]);
+    }
     return answered;
+}
+
+static size_t disagreements(const Notes *notes, const Formula *formula) {
+    g_autofree uint8_t *labels = g_malloc0(notes->labels.count + 1);
+    for (size_t i = 0; i < points_count(&notes->points); i++)
+        labels[i] = formulas_brute_value(formula, vectors_at(&notes->points.vectors, i));
+    void *evaluator = formula_representation.evaluator_new(formula);
+    formula_representation.possible(evaluator, &notes->sets, labels);
+    formula_representation.evaluator_free(evaluator);
+    size_t count = 0;
+    for (size_t i = 0; i < notes->labels.count; i++)
+        count += labels[i] != notes->labels.items[i];
+    return count;
 }
 
 bool learner_refuses(const Learner *learner, const LearnerOptions *options, Oracle *teacher, size_t *labels) {
@@ -63,13 +81,10 @@ bool learner_refuses(const Learner *learner, const LearnerOptions *options, Orac
     Error error = {0};
     bool learned = learner->learn(&notes.oracle, options, &result, &error);
     cr_assert(learned || error.code == ERROR_NOT_LEARNED, "%s", error.message);
-    size_t disagreements = 0;
-    for (size_t i = 0; learned && i < notes.labels.count; i++)
-        disagreements +=
-            formulas_brute_value(result.value, vectors_at(&notes.points.vectors, i)) != notes.labels.items[i];
-    cr_assert_eq(disagreements, 0);
+    cr_assert(!learned || disagreements(&notes, result.value) == 0);
     *labels = notes.labels.count;
     points_free(&notes.points);
+    sets_free(&notes.sets);
     array_free(&notes.labels);
     return !learned;
 }

@@ -15,7 +15,8 @@ typedef struct Liar {
 Liar liar_over(Oracle *honest, Random *random, uint32_t rarity);
 
 /*
- * Runs a learner of formulas from MQs, and perhaps EQs, against any teacher. Fails the test unless it
- * refuses, or its result agrees with every answer. Sets `*labels` to the number of points that were labelled.
+ * Runs a learner of formulas from MQs and perhaps EQs, or from RPs, against any teacher. Fails the test
+ * unless it refuses, or its result agrees with every answer. Sets `*labels` to the number of points or sets
+ * that were labelled.
  */
 bool learner_refuses(const Learner *learner, const LearnerOptions *options, Oracle *teacher, size_t *labels);

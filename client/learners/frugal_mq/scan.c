@@ -57,6 +57,7 @@ void scan_ask(Scan *scan, Scheduler *scheduler, uint32_t width) {
 }
 
 void scan_hear(Scan *scan, const uint8_t *labels) {
+    g_assert(scan->cuts > 0);
     uint32_t passed = 0;
     while (passed < queries_in_flight(scan) && labels[passed] != scan->stop)
         passed++;

@@ -139,7 +139,7 @@ static uint32_t run_nearest(const Question *question, uint32_t low, uint32_t hig
 }
 
 static void keep_likeliest(Question *question, uint64_t sum, uint64_t wanted) {
-    if (sum <= wanted)
+    if (sum <= wanted || question->leaves.count < 2)
         return;
     qsort(question->leaves.items, question->leaves.count, sizeof(Prospect), by_falling_share);
     question->leaves.count = run_nearest(question, 0, (uint32_t)question->leaves.count, wanted);

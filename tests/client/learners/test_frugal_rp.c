@@ -138,43 +138,6 @@ Test(frugal_rp, passes_on_an_error_at_any_query) {
         }
 }
 
-typedef struct Notes {
-    Oracle oracle;
-    Oracle *teacher;
-    LiteralSets asked;
-    ByteArray labels;
-} Notes;
-
-static bool ask_and_note(Oracle *oracle, const Query *query, Answer *answer, Error *error) {
-    Notes *notes = (Notes *)oracle;
-    bool answered = oracle_ask(notes->teacher, query, answer, error);
-    for (size_t i = 0; i < answer->labels.count; i++) {
-        sets_add(&notes->asked, sets_at(query->sets, i));
-        array_push(&notes->labels, answer->labels.items[i]);
-    }
-    return answered;
-}
-
-/* Fails the test unless the learner refuses, or its result agrees with every answer. */
-static bool is_refused(Oracle *teacher, const LearnerOptions *options) {
-    Notes notes = {.oracle = *teacher, .teacher = teacher};
-    notes.oracle.ask = ask_and_note;
-    g_auto(Concept) result = {0};
-    g_auto(Answer) answer = {0};
-    Error error = {0};
-    bool learned = learner_frugal_rp.learn(&notes.oracle, options, &result, &error);
-    cr_assert(learned || error.code == ERROR_NOT_LEARNED);
-    if (learned) {
-        g_autoptr(Teacher) honest = teacher_of(result.value, &class_read_once);
-        LocalOracle local = local_oracle(honest);
-        cr_assert(oracle_rp(&local.oracle, &notes.asked, &answer, &error));
-        cr_assert_eq(memcmp(answer.labels.items, notes.labels.items, notes.labels.count), 0);
-    }
-    sets_free(&notes.asked);
-    array_free(&notes.labels);
-    return !learned;
-}
-
 Test(frugal_rp, never_returns_a_formula_that_an_answer_contradicts) {
     Random random;
     random_init(&random, "1", "lies", 0);
@@ -184,7 +147,7 @@ Test(frugal_rp, never_returns_a_formula_that_an_answer_contradicts) {
         g_autoptr(Teacher) teacher = teacher_of(formula, &class_read_once);
         LocalOracle local = local_oracle(teacher);
         Liar liar = liar_over(&local.oracle, &random, UINT32_C(1) << trial / 2 % 8);
-        refusals += is_refused(&liar.oracle, &paces[trial % 2]);
+        refusals += learner_refuses(&learner_frugal_rp, &paces[trial % 2], &liar.oracle, &(size_t){0});
     }
     cr_assert_gt(refusals, 500);
 }
@@ -211,7 +174,7 @@ Test(frugal_rp, ends_on_a_target_outside_its_class) {
         g_autofree uint8_t *table = dnfs_truth_table(&terms, N);
         AnyFunction function = {{.ask = ask_function, .class = &class_read_once, .domain.n = N},
                                 brute_minterms(table, N)};
-        refusals += is_refused(&function.oracle, &paces[trial % 2]);
+        refusals += learner_refuses(&learner_frugal_rp, &paces[trial % 2], &function.oracle, &(size_t){0});
         sets_free(&function.minterms);
     }
     cr_assert_gt(refusals, 0);
