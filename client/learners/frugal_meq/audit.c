@@ -24,7 +24,7 @@ Audit audit_over(Oracle *teacher) {
     return audit;
 }
 
-void audit_clear(Audit *audit) {
+void audit_discard(Audit *audit) {
     points_free(&audit->points);
     array_free(&audit->labels);
 }

@@ -16,7 +16,7 @@ typedef struct Audit {
 
 /* Borrows the teacher, which takes MQs and EQs over vectors. */
 Audit audit_over(Oracle *teacher);
-void audit_clear(Audit *audit);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Audit, audit_clear)
+void audit_discard(Audit *audit);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Audit, audit_discard)
 
 bool audit_agrees(const Audit *audit, const Concept *hypothesis);
