@@ -119,10 +119,6 @@ bool evidence_add_state(Evidence *evidence, uint32_t edge, uint8_t label, Error 
     if (!draft_add_state(&evidence->draft, label, error))
         return false;
     evidence->accepting += label;
-    for (uint32_t symbol = 0; symbol < dfa->k; symbol++) {
-        array_push(&evidence->in_tree, false);
-        array_push(&evidence->observed, (Observations){0});
-    }
     StateFacts facts = {.edge = edge};
     if (edge != NO_TRANSITION) {
         facts.depth = evidence->states.items[edge / dfa->k].depth + 1;
@@ -132,6 +128,10 @@ bool evidence_add_state(Evidence *evidence, uint32_t edge, uint8_t label, Error 
         dfa->delta[edge] = state;
     }
     array_push(&evidence->states, facts);
+    for (uint32_t symbol = 0; symbol < dfa->k; symbol++) {
+        array_push(&evidence->in_tree, false);
+        array_push(&evidence->observed, (Observations){0});
+    }
     for (size_t i = 0; i < facts.witnesses.count; i++)
         record_after(evidence, state, facts.witnesses.items[i].suffix, facts.witnesses.items[i].label);
     return true;

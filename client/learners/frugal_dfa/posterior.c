@@ -17,7 +17,7 @@ static void weigh_by(Learning *learning, Belief *belief, size_t first, Observati
     double *likelihoods = belief->likelihoods.items + first;
     size_t count = belief->candidates.count - first, kept = 0;
     array_reserve(&learning->chances, count);
-    float *chances = learning->chances.items, wrong_label = !observation.label;
+    float *chances = learning->chances.items, wrong_label = observation.label ? 0.0F : 1.0F;
     forecast_many(&learning->forecast, states, count, observation.suffix, chances);
     for (size_t i = 0; i < count; i++) {
         states[kept] = states[i];

@@ -112,7 +112,7 @@ static Expert (*const voters[])(Prior *, Question) = {ask_self, ask_row, ask_par
 /* Sets the votes, whose shares come to the weight of their expert, and the weights, which come to 1. */
 static void consult(Prior *prior, Question question) {
     const SymbolHabits *habits = &prior->habits[question.symbol];
-    float cast[EXPERTS] = {[EXPERT_UNIFORM] = 1, [EXPERT_POPULAR] = habits->all_arrivals > 1};
+    float cast[EXPERTS] = {[EXPERT_UNIFORM] = 1, [EXPERT_POPULAR] = (float)(habits->all_arrivals > 1)};
     prior->votes.count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(voters); i++) {
         size_t next = prior->votes.count;
@@ -250,6 +250,7 @@ void prior_settle(Prior *prior, uint32_t transition) {
 
 void prior_add_state(Prior *prior) {
     uint32_t k = alphabet_size(prior), state = (uint32_t)prior->favour.count;
+    g_assert(k > 0);
     for (uint32_t symbol = 0; symbol < k; symbol++) {
         array_push(&prior->settlements, (Settlement){.target = NO_STATE});
         array_push(&prior->habits[symbol].sources, (IndexArray){0});

@@ -19,8 +19,7 @@ static const Entrant entrants[] = {
     {&learner_frugal_dfa, {.eq_cost = 30}},
     {&learner_frugal_dfa, {.favour_round_trips = true}},
 };
-#define EACH_ENTRANT(each)                                                                                   \
-    for (const Entrant *each = entrants; each < entrants + G_N_ELEMENTS(entrants); each++)
+#define EACH_ENTRANT for (const Entrant *each = entrants; each < entrants + G_N_ELEMENTS(entrants); each++)
 
 static const char *const strategies[] = {"first",    "random",   "long:length=40",
                                          "positive", "negative", "stingy"};
@@ -36,7 +35,7 @@ static Teacher *teacher_of(const Dfa *dfa, const char *strategy, const char *see
 /* learn_exactly() holds the counts to the learner's bound at the size learned, which must be the least. */
 static void check_all_learn(const Dfa *dfa, const char *strategy) {
     g_autoptr(Dfa) minimal = dfa_minimise(dfa);
-    EACH_ENTRANT(each) {
+    EACH_ENTRANT {
         g_autoptr(Teacher) teacher = teacher_of(dfa, strategy, "automata");
         g_auto(Concept) learned = {0};
         learn_exactly(each->learner, &each->options, teacher, &learned);
@@ -72,7 +71,7 @@ Test(automata, extreme_shapes) {
     const char *specs[] = {"dfa/random:n=3,k=1000", "dfa/random:n=12,k=70", "dfa/residue:n=90,k=1",
                            "dfa/lock:n=60,k=1",     "dfa/lock:n=40,k=3",    "dfa/rare:n=80,p=0.01"};
     for (size_t i = 0; i < G_N_ELEMENTS(specs); i++)
-        EACH_ENTRANT(each) {
+        EACH_ENTRANT {
             const char *strategy = i % 2 ? "first" : "long:length=2000";
             g_autoptr(Teacher) teacher = teacher_for_spec(specs[i], strategy, "extreme", &(Error){0});
             cr_assert_not_null(teacher, "%s", specs[i]);
@@ -83,7 +82,7 @@ Test(automata, extreme_shapes) {
 Test(automata, the_lock_adversary_is_beaten_and_stays_consistent) {
     const char *specs[] = {"lock:n=2,k=2", "lock:n=9,k=2", "lock:n=7,k=5", "lock:n=40,k=2"};
     for (size_t i = 0; i < G_N_ELEMENTS(specs); i++)
-        EACH_ENTRANT(each) {
+        EACH_ENTRANT {
             g_auto(Audit) audit = audit_spec(specs[i], "lock");
             g_auto(Concept) learned = {0};
             cr_assert(each->learner->learn(&audit.oracle, &each->options, &learned, &(Error){0}));
@@ -136,7 +135,7 @@ Test(automata, no_word_is_asked_twice) {
     random_init(&random, "repeats", "test", 0);
     for (size_t round = 0; round < 150; round++) {
         g_autoptr(Dfa) dfa = varied_dfa(&random, 30);
-        EACH_ENTRANT(each) {
+        EACH_ENTRANT {
             g_autoptr(Teacher) teacher =
                 teacher_of(dfa, strategies[round % G_N_ELEMENTS(strategies)], "twice");
             LocalOracle local = local_oracle(teacher);
@@ -152,7 +151,7 @@ Test(automata, no_word_is_asked_twice) {
 Test(automata, a_liar_gets_a_clear_failure_or_a_result_that_fits_all_it_said) {
     Random random;
     random_init(&random, "liar", "test", 0);
-    EACH_ENTRANT(each) {
+    EACH_ENTRANT {
         size_t caught = 0;
         for (uint32_t round = 0; round < 300; round++) {
             g_autoptr(Dfa) dfa = varied_dfa(&random, 10);
@@ -183,7 +182,7 @@ Test(automata, a_refusal_at_any_point_is_passed_on) {
     Random random;
     random_init(&random, "refusal", "test", 0);
     g_autoptr(Dfa) dfa = random_dfa(&random, 12, 2);
-    EACH_ENTRANT(each)
+    EACH_ENTRANT
     for (QueryKind kind = QUERY_MQ; kind <= QUERY_EQ; kind++) {
         bool learns = false;
         for (uint64_t allowed = 0; !learns; allowed++) {
