@@ -40,10 +40,11 @@ static void trace_shaft(const Learning *run, Shaft *shaft, bool value) {
     const TreeNode *nodes = run->tree.nodes.items;
     shaft_clear(shaft);
     shaft->age = tree_size(&run->tree);
+    uint32_t turns = 0;
     uint64_t *point = shaft->point = point_copy(run->core.poles[value], run->n);
     for (uint32_t at = run->tree.root; at != NO_NODE; at = nodes[at].next) {
-        for (uint32_t child; (child = way_down(nodes, at, value)) != NO_NODE;)
-            at = child;
+        for (uint32_t child; (child = way_down(nodes, at, value)) != NO_NODE; at = child)
+            turns += nodes[at].decider != value;
         if (nodes[at].fan_in > 0)
             array_push(&shaft->forks, at);
         else
@@ -51,6 +52,7 @@ static void trace_shaft(const Learning *run, Shaft *shaft, bool value) {
         while (nodes[at].parent != NO_NODE && !cut_goes_on(nodes, at, value))
             at = nodes[at].parent;
     }
+    shaft->turns = turns;
 }
 
 uint64_t *aim_down_shaft(Learning *run, Shaft *shaft, bool value) {

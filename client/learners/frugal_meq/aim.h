@@ -12,6 +12,7 @@ uint64_t *aim_at_stalest(Learning *run, bool value);
  */
 typedef struct Shaft {
     uint32_t age;     /* the core's size when it was traced */
+    uint32_t turns;   /* how many times it chooses a gate's child */
     uint64_t *point;  /* of the cut, but for the forks */
     IndexArray forks; /* gates at which the cut must take one of several leaves */
 } Shaft;

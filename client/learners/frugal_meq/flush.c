@@ -65,6 +65,7 @@ static void look_ahead(Flush *flush, const Group *group) {
 
 /* Drops the suspects that the current guess's first group is known to miss. */
 static void acquit(Flush *flush, Group *group) {
+    array_reserve(&flush->clear_until, tree_size(&flush->run->tree));
     while (flush->clear_until.count < tree_size(&flush->run->tree))
         array_push(&flush->clear_until, 0);
     if (group->covered.count > FEWEST_FOR_LOOK_AHEAD && flush->end - flush->current > 1)

@@ -2,7 +2,7 @@
 
 #include "client/learners/frugal_meq/adopt.h"
 
-enum { WIDEST_WAVE = 256 };
+enum { WIDEST_WAVE = 256, SLOW_CUT = 1024 };
 
 /* The share of a wave's work that may be lost when its groups get in each other's way. */
 #define USUAL_WASTE 0.05
@@ -23,16 +23,20 @@ void prober_clear(Prober *prober) {
     shaft_clear(&prober->shafts[1]);
 }
 
-static bool is_down_shaft(uint8_t kind) {
+static bool is_down_shaft(size_t kind) {
     return kind >= 2;
 }
 
-/* The more often a kind has found something lately, the likelier it is. */
+/*
+ * The more often a kind has found something lately, the likelier it is. In a very deep core a cut takes
+ * longer to trace than a query to ask, which favours the shafts.
+ */
 static uint8_t draw_kind(const Prober *prober, Random *random) {
     double weights[PROBE_KINDS], total = 0;
+    uint32_t effort = prober->shafts[0].turns / SLOW_CUT;
     for (size_t kind = 0; kind < PROBE_KINDS; kind++) {
         double rate = (prober->finds[kind] + 0.5) / (prober->tries[kind] + 1);
-        weights[kind] = rate * rate;
+        weights[kind] = rate * rate / (is_down_shaft(kind) ? 1 : 1 + effort * effort);
         total += weights[kind];
     }
     uint8_t kind = 0;

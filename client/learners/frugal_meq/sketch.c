@@ -31,22 +31,24 @@ bool cut_find(Cut *cut, const Tree *tree, const uint64_t *point, bool value) {
     array_reserve(&cut->marks, tree_size(tree));
     const TreeNode *nodes = tree->nodes.items;
     CutMark length = {0}, *marks = cut->marks.items;
+    size_t depth = 0;
     bool against = true;
     for (uint32_t at = tree->root; at != NO_NODE; at = nodes[at].next) {
         for (; nodes[at].fan_in > 0; at = nodes[at].first_child)
-            *marks++ = length;
+            marks[depth++] = length;
         uint32_t variable = literal_variable(nodes[at].literal);
         against = (bit_get(point, variable) == (nodes[at].literal > 0)) != value;
         cut->variables.items[length.variables] = variable;
         length.variables += against;
         /* A gate is left from the child that settles it or from its last one, and agrees with that child. */
-        for (uint32_t gate; (gate = nodes[at].parent) != NO_NODE; at = gate) {
+        for (uint32_t gate; depth > 0; at = gate) {
+            gate = nodes[at].parent;
             bool takes_all = nodes[gate].decider == value;
             if (against == takes_all && nodes[at].next != NO_NODE)
                 break;
-            marks--;
+            depth--;
             if (!against)
-                length = *marks;
+                length = marks[depth];
             else if (!takes_all)
                 cut->turns.items[length.turns++] = at;
         }

@@ -197,10 +197,12 @@ Test(frugal_meq, stays_cheap_where_every_guess_is_wrong) {
 /* An ordered teacher shows all the rungs of one kind first, and then the others as nested pieces. */
 Test(frugal_meq, stays_cheap_on_ladders_numbered_in_order) {
     enum { N = 1024 };
-    for (uint32_t trial = 0; trial < 8; trial++) {
+    for (uint32_t trial = 0; trial < 16; trial++) {
         FormulaBuilder builder = {.n = N};
         for (uint32_t i = 0; i < N; i++) {
-            formula_push_literal(&builder, literal_of(trial & 1 ? N - 1 - i : i, true));
+            uint32_t place = trial & 1 ? N - 1 - i : i;
+            uint32_t variable = trial & 8 ? place / 2 + place % 2 * (N / 2) : place;
+            formula_push_literal(&builder, literal_of(variable, true));
             formula_push_gate(&builder, (i + trial / 2) % 2 ? NODE_OR : NODE_AND, 1 + (i > 0));
         }
         g_autoptr(Formula) formula = formula_finish(&builder, &(Error){0});
