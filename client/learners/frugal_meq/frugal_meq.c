@@ -13,7 +13,9 @@
  * An EQ sends and compares the whole hypothesis. Past this many variables that would fill most of the run's
  * time, so an EQ is given a price unless the user has named one.
  */
-enum { LARGE_TARGET = 4096, COSTLY_EQ = 32 };
+enum { LARGE_TARGET = 4096, VARIABLES_PER_MQ = 64 };
+/* The price of an EQ where round trips count, since probes can share theirs. */
+enum { HASTY_EQ_COST = 32 };
 
 /* The probes that may miss for each find, before a flush. */
 enum { GATHERING_PATIENCE = 8 };
@@ -95,7 +97,7 @@ static Formula *learn(Learning *run) {
     for (uint32_t eqs = 1; !run->failed;) {
         uint32_t placed = run->placed;
         probe_core(run, &prober, patience, run->n);
-        patience = MIN(run->placed > placed ? 4 * patience : MAX(patience / 2, 2), most_patience);
+        patience = run->placed > placed ? most_patience : MAX(patience / 2, (most_patience + 3) / 4);
         if (explain(run, &prober, counterexample, value))
             continue;
         keep_eqs_in_bound(run, &prober, eqs++);
@@ -115,10 +117,10 @@ static double eq_cost(const Oracle *oracle, const LearnerOptions *options) {
     if (options->eq_cost > 0)
         return MAX(options->eq_cost, 1);
     if (n > LARGE_TARGET)
-        return (double)n * COSTLY_EQ / LARGE_TARGET;
+        return (double)n / VARIABLES_PER_MQ;
     /* Ordered counterexamples differ little from the base point, so they take fewer rounds than probes do. */
     bool ordered = g_strcmp0(oracle->strategy, "first") == 0 || g_strcmp0(oracle->strategy, "last") == 0;
-    return options->favour_round_trips && !ordered ? COSTLY_EQ : 1;
+    return options->favour_round_trips && !ordered ? HASTY_EQ_COST : 1;
 }
 
 static Learning learning_new(Oracle *oracle, const LearnerOptions *options, Error *error) {

@@ -92,21 +92,26 @@ Formula *guessed_formula(const Learning *run) {
     return tree_formula(&tree, run->n, false);
 }
 
+/* Only the topmost covered nodes count, and only the ways to them are walked. */
 void guesses_apply(Learning *run, uint64_t *point) {
     if (run->guesses.count == 0)
         return;
     const Tree *tree = &run->tree;
     g_autofree uint64_t *covered = g_new0(uint64_t, bits_blocks(tree_size(tree)));
-    for (const Guess *guess = run->guesses.items; guess < run->guesses.items + run->guesses.count; guess++)
-        if (guess_is_on(guess, point, &run->cut))
-            for (uint32_t node = guess->first.anchor; !bit_get(covered, node); node = run->mates.items[node])
-                bit_flip(covered, node);
+    g_autofree uint64_t *on_way = g_new0(uint64_t, bits_blocks(tree_size(tree)));
+    for (const Guess *guess = run->guesses.items; guess < run->guesses.items + run->guesses.count; guess++) {
+        if (!guess_is_on(guess, point, &run->cut))
+            continue;
+        for (uint32_t node = guess->first.anchor; !bit_get(covered, node); node = run->mates.items[node])
+            bit_flip(covered, node);
+        for (uint32_t node = guess->host; node != NO_NODE && !bit_get(on_way, node);
+             node = tree_at(tree, node)->parent)
+            bit_flip(on_way, node);
+    }
     for (uint32_t node = tree->root; node != NO_NODE;) {
-        if (bit_get(covered, node)) {
+        if (bit_get(covered, node))
             tree_fill(tree, node, !tree_at(tree, tree_at(tree, node)->parent)->decider, point);
-            node = tree_skip(tree, node, tree->root);
-        } else {
-            node = tree_next(tree, node, tree->root);
-        }
+        bool descends = bit_get(on_way, node) && !bit_get(covered, node);
+        node = descends ? tree_at(tree, node)->first_child : tree_skip(tree, node, tree->root);
     }
 }
