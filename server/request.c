@@ -68,11 +68,17 @@ static void attempt(Request *request, uint64_t allowance) {
     }
 }
 
+/* A short line can stand for many points. */
+static size_t held_bytes(const Request *request) {
+    const Points *points = &request->received.points;
+    return request->scratch.bytes + points->vectors.blocks.capacity * sizeof(uint64_t) +
+           points->words.symbols.capacity * sizeof(Symbol);
+}
+
 static void wait_in(GQueue *queue, Request *request) {
     request->link = (GList){.data = request};
     request->queue = queue;
-    request->waiting_bytes =
-        request->scratch.bytes + request->received.points.vectors.blocks.capacity * sizeof(uint64_t);
+    request->waiting_bytes = held_bytes(request);
     g_queue_push_tail_link(queue, &request->link);
 }
 
@@ -217,7 +223,7 @@ static void retire(Request *request) {
     run_unref(request->run);
     if (request->recalled.request)
         exchange_clear(&request->recalled);
-    if (request->has_slot && request->scratch.bytes + request->line.length > KEPT_BYTES) {
+    if (request->has_slot && held_bytes(request) + request->line.length > KEPT_BYTES) {
         request->job.data = request;
         uv_queue_work(service->loop, &request->job, free_in_pool, free_on_loop);
     } else if (service->spare) {
