@@ -53,6 +53,9 @@ class Contest(ExitStack):
         self.tokens = {}
         self.server = self.url = None
         self.pin = self.do("init").split()[4]
+        # A fixed secret gives the tests the same instances every time.
+        [self.drawn] = self.sql("SELECT secret, salt FROM contest")
+        self.sql(f"UPDATE contest SET secret = '{hashlib.sha256(b'tests').hexdigest()}'")
         write_json(folder / "secret.json", SECRET_FILE)
 
     def do(self, command, *arguments):

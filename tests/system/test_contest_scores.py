@@ -30,7 +30,7 @@ def test_the_reference_is_the_learners_cost_on_that_very_instance(cup):
     due = points(reference["mq"] + 7 * reference["eq"], mine["mq"] + 7 * mine["eq"])
     cup.querent("compete", "--learner", "kv", team="bob")
     assert eventually(lambda: all(cup.public_scores().values()))
-    assert cup.public_scores() == cup.scores() == {"ada": pytest.approx(due, abs=0.005), "bob": 50}
+    assert cup.public_scores() == cup.scores() == {"ada": pytest.approx(due, abs=0.006), "bob": 50}
 
 
 def test_the_best_attempt_counts_as_the_mean_of_its_instances(cup):

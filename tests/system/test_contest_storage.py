@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
 import pytest
-from contests import SECRET_FILE, eventually, file_task, table, task
+from contests import SECRET_FILE, Contest, eventually, file_task, table, task
 from harness import QUERENTD, Client, querentd, run
 from relays import relay
 
@@ -242,6 +242,12 @@ def test_a_newer_schema_is_refused(cup):
     cup.sql("PRAGMA user_version = 99")
     assert "schema version 99" in cup.refuses_to_serve()
     assert "schema version 99" in cup.refuses("add-team", "ada")
+
+
+def test_each_contest_draws_its_own_secret_and_salt(cup, tmp_path):
+    with Contest(tmp_path / "other") as other:
+        drawn = {*cup.drawn, *other.drawn}
+    assert len(drawn) == 4 and all(len(bytes.fromhex(each)) >= 16 for each in drawn)
 
 
 def test_secrets_are_private_whatever_the_umask(cup, tmp_path):
