@@ -1,4 +1,4 @@
-"""The published and the frugal formula learners on the eight shapes, over loopback.
+"""The published and the frugal formula learners on the eight shapes, each with its private server.
 
 Usage: learners.py [LEARNER...]
 """
@@ -13,6 +13,7 @@ from typing import NamedTuple
 from harness import BIN, querentd, table
 
 SHAPES = ["random", "bushy", "balanced", "ladder", "tribes", "pairs-dnf", "pairs-cnf", "sparse"]
+SHAPES_APART = ["random", "ladder"]
 SEED = 1001
 # Each published learner, its frugal peer, and a size that takes the published one a few seconds.
 PAIRS = [("mm", "frugal-mq", 256), ("meq", "frugal-meq", 64), ("rp", "frugal-rp", 1024)]
@@ -23,28 +24,19 @@ class Run(NamedTuple):
     c: float
     requests: int
     seconds: float
-    client_megabytes: float
-    server_megabytes: float
+    megabytes: float
 
 
 @cache
-def run(learner: str, n: int, shape: str) -> Run:
-    """On a server of its own, whose peak is then this run's. A wrong result raises."""
+def run(learner: str, n: int, shape: str, *flags: str) -> Run:
+    """A wrong result raises."""
     concepts = "monotone-read-once" if learner in PAIRS[0] else "read-once"
-    with querentd() as server:
-        command: list[object] = [
-            BIN / "bench-usage",
-            BIN / "querent",
-            "learn",
-            f"{concepts}/{shape}:n={n}",
-            "--json",
-        ]
-        command += ["--learner", learner, "--strategy", "random", "--seed", SEED, "--server", server.address]
-        lines = subprocess.check_output([str(part) for part in command], text=True).splitlines()
-        result = json.loads(lines[0])
-        seconds, megabytes = map(float, lines[-1].split())
-        c = result["queries"] / (n * math.log2(n))
-        return Run(c, result["requests"], seconds, megabytes, server.megabytes("VmHWM"))
+    command: list[object] = [BIN / "bench-usage", BIN / "querent", "learn", f"{concepts}/{shape}:n={n}"]
+    command += ["--learner", learner, "--strategy", "random", "--seed", SEED, "--json", *flags]
+    lines = subprocess.check_output([str(part) for part in command], text=True).splitlines()
+    result = json.loads(lines[0])
+    seconds, megabytes = map(float, lines[-1].split())
+    return Run(result["queries"] / (n * math.log2(n)), result["requests"], seconds, megabytes)
 
 
 def counts(run: Run) -> str:
@@ -52,7 +44,7 @@ def counts(run: Run) -> str:
 
 
 def costs(run: Run) -> str:
-    return f"{run.seconds:.2f} s ({run.client_megabytes:.0f} + {run.server_megabytes:.0f})"
+    return f"{run.seconds:.2f} s ({run.megabytes:.0f})"
 
 
 def main(wanted: list[str]) -> None:
@@ -68,7 +60,7 @@ def main(wanted: list[str]) -> None:
             counted,
             counts,
         ),
-        ("Seconds from start to exit, and the peak megabytes of the client + the server.", timed, costs),
+        ("Seconds from start to exit, and the peak megabytes of the larger process.", timed, costs),
     ):
         print(caption, end="\n\n")
         table(
@@ -76,6 +68,17 @@ def main(wanted: list[str]) -> None:
             (
                 [f"`{learner}`", f"{n:,}", *(cell(run(learner, n, shape)) for shape in SHAPES)]
                 for learner, n in rows
+                if not wanted or learner in wanted
+            ),
+        )
+    print("The same over TCP, with a server that was started apart.", end="\n\n")
+    with querentd() as server:
+        table(
+            ["Learner", "n", *SHAPES_APART],
+            (
+                [f"`{learner}`", f"{n:,}"]
+                + [costs(run(learner, n, shape, "--server", server.address)) for shape in SHAPES_APART]
+                for learner, n in timed
                 if not wanted or learner in wanted
             ),
         )

@@ -1,5 +1,6 @@
 #include "client/transport.h"
 
+#include "client/pacing.h"
 #include "protocol/address.h"
 #include "protocol/tls.h"
 
@@ -18,6 +19,7 @@ struct Transport {
     int socket;
     SSL *tls;
     LineBuffer lines;
+    Pacing pacing;
 };
 
 const char *environment_text(const char *name) {
@@ -46,6 +48,7 @@ static bool read_socket(Transport *transport, Error *error) {
         return error_set(error, ERROR_CONNECTION, "a reply has more than %d bytes", REPLY_BYTES);
     size_t room = READ_BYTES;
     char *space = lines_space(&transport->lines, &room);
+    pacing_before_wait(&transport->pacing, transport->socket);
     ssize_t got = TEMP_FAILURE_RETRY(recv(transport->socket, space, room, 0));
     if (got <= 0)
         return got < 0 ? socket_error(error)
@@ -226,6 +229,10 @@ Transport *transport_open(const Endpoint *endpoint, Error *error) {
         return transport;
     transport_close(transport);
     return NULL;
+}
+
+void transport_pair(Transport *transport, pid_t server) {
+    pacing_pair(&transport->pacing, server);
 }
 
 void transport_close(Transport *transport) {

@@ -24,6 +24,8 @@ typedef struct Transport Transport;
  * token would leave this machine in the clear, or whose pin or CA would go unused.
  */
 Transport *transport_open(const Endpoint *endpoint, Error *error);
+/* For a server that only the calling thread uses. It changes which cores both may run on. */
+void transport_pair(Transport *transport, pid_t server);
 void transport_close(Transport *transport); /* accepts NULL */
 
 /* While it waits for room it takes in replies, so any amount may be sent before the first is read. */

@@ -24,8 +24,11 @@ static bool start_private(Connection *connection, const char *targets, Error *er
     if (connection->token_file || connection->pin || connection->ca_file)
         return error_set(error, ERROR_BAD_INPUT, "--token-file, --pin and --ca go with --server");
     connection->server = private_server_start(&(PrivateOptions){.targets = targets}, error);
-    connection->session = connection->server ? connection->server->session : NULL;
-    return connection->session != NULL;
+    if (!connection->server)
+        return false;
+    connection->session = connection->server->session;
+    transport_pair(connection->session->transport, connection->server->pid);
+    return true;
 }
 
 bool connection_open(Connection *connection, Error *error) {
