@@ -127,6 +127,7 @@ void dfa_long_prefix(const Dfa *left, const Dfa *right, size_t length, Random *r
     g_autofree uint32_t *classes = dfa_classes(both);
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     Walk walk = {.both = both, .classes = classes, .numbers = numbers};
+    array_reserve(&walk.nodes, 1);
     explore(&walk, length, random);
     spell_longest(&walk, word);
     array_free(&walk.nodes);

@@ -185,6 +185,7 @@ uint64_t tribes_fingerprint(const TribesSearch *search, const uint64_t *vector) 
 }
 
 static void index_constraint(TribesSearch *search, TribesConstraint constraint) {
+    g_assert(search->m > 0);
     const TribesRule *rule = constraint.rule;
     uint32_t index = (uint32_t)search->constraints.count;
     array_push(&search->constraints, constraint);

@@ -109,7 +109,7 @@ static bool find_sign(Projection *projection, Error *error) {
         bit_flip(z, i);
         if (next < n && !oracle_mq_vectors(projection->target, &projection->batch.vectors, &answer, error))
             return false;
-        if (next == n || answer.labels.items[0]) {
+        if (next >= n || answer.labels.items[0]) {
             bit_put(projection->known, i, true);
             bit_put(projection->negative, i, !bit_get(z, i));
             return true;

@@ -23,6 +23,7 @@ static bool implies(const uint8_t *table, uint32_t n, uint32_t set) {
 
 static void check_every_set(const Formula *formula, void *context G_GNUC_UNUSED) {
     uint32_t n = formula->n, sets = 1U << 2 * n;
+    g_assert(n > 0);
     g_autofree uint8_t *table = formulas_truth_table(formula), *in_minterm = g_malloc0(sets);
     void *evaluator = formula_evaluator_new(formula);
     for (uint32_t set = sets; set-- > 0;) {
@@ -76,6 +77,7 @@ static void check_minterms(const Formula *formula, Random *random) {
         Literal outsider = 0;
         draw_minterm(formula, random, &minterm, &outsider);
         size_t size = minterm.literals.count;
+        g_assert(size > 0);
         sets_extend(&minterm, minterm.literals.items[0]);
         Literal *literals = minterm.literals.items;
         cr_assert(possible(evaluator, literals, size + 1), "a repeat changes nothing");
