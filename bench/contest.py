@@ -19,7 +19,7 @@ from harness import BIN, line, listening, table
 TEAMS, REPEATS = 1000, 5
 SPEC = "read-once/random:n=64"
 # The form, the MQs in a request, and the requests of each team.
-LOADS = [("x", 1, 60), ("xs", 64, 40), ("xs", 1024, 6), ("packed", 64, 50), ("packed", 1024, 20)]
+LOADS = [("x", 1, 60), ("xs", 64, 40), ("xs", 1024, 6), ("packed", 1024, 20)]
 
 
 class Timing(NamedTuple):

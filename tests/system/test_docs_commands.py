@@ -1,10 +1,10 @@
-"""The commands, flags and columns in docs/cli.md, files.md, arena.md and play.md."""
+"""The commands, flags and columns in the README, docs/cli.md, files.md, arena.md and play.md."""
 
 import csv
 import re
 
 import pytest
-from harness import learn, need, querent
+from harness import ROOT, learn, need, querent
 from pages import BLOCK, follow, text_of
 from sweeps import SMALL, swept
 
@@ -17,6 +17,12 @@ def named_in(page):
 def test_the_commands_do_what_the_page_shows(page, blocks, tmp_path):
     need("dot")
     assert follow(page, tmp_path, wanted=lambda script: "--slurm" not in script) == blocks
+
+
+def test_the_readme_gets_a_newcomer_running(tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    assert follow("../README.md", tmp_path, wanted=lambda script: "./dev" not in script) == 1
+    assert (tmp_path / "results/report.html").exists()
 
 
 def test_the_game_goes_as_shown(targets):
