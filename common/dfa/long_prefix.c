@@ -51,6 +51,7 @@ static uint32_t node_of(Walk *walk, StatePair pair) {
     void *key =
         GSIZE_TO_POINTER((size_t)walk->classes[pair.left] * walk->both->states + walk->classes[pair.right]);
     uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(walk->numbers, key));
+    g_assert(known <= walk->nodes.count);
     if (known)
         return known - 1;
     Node node = {.pair = pair, .first_open = walk->symbols.count};
@@ -127,7 +128,6 @@ void dfa_long_prefix(const Dfa *left, const Dfa *right, size_t length, Random *r
     g_autofree uint32_t *classes = dfa_classes(both);
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     Walk walk = {.both = both, .classes = classes, .numbers = numbers};
-    array_reserve(&walk.nodes, 1);
     explore(&walk, length, random);
     spell_longest(&walk, word);
     array_free(&walk.nodes);

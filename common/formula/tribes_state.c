@@ -185,11 +185,11 @@ uint64_t tribes_fingerprint(const TribesSearch *search, const uint64_t *vector) 
 }
 
 static void index_constraint(TribesSearch *search, TribesConstraint constraint) {
-    g_assert(search->m > 0);
     const TribesRule *rule = constraint.rule;
     uint32_t index = (uint32_t)search->constraints.count;
     array_push(&search->constraints, constraint);
     array_resize(&search->distances, search->constraints.count * search->m);
+    g_assert(search->m > 0);
     uint16_t *distances = &search->distances.items[(size_t)index * search->m];
     for (uint32_t block = 0; block < search->m; block++)
         distances[block] = rule->lists_zeroes ? 0 : rule->needed;
