@@ -189,13 +189,13 @@ static void index_constraint(TribesSearch *search, TribesConstraint constraint) 
     uint32_t index = (uint32_t)search->constraints.count;
     array_push(&search->constraints, constraint);
     array_resize(&search->distances, search->constraints.count * search->m);
-    g_assert(search->m > 0);
     uint16_t *distances = &search->distances.items[(size_t)index * search->m];
     for (uint32_t block = 0; block < search->m; block++)
         distances[block] = rule->lists_zeroes ? 0 : rule->needed;
     if (!search->uses)
         search->uses = g_new0(IndexArray, search->n);
     for (uint32_t i = 0; i < constraint.size; i++) {
+        g_assert(search->m > 0);
         uint16_t *distance = &distances[tribes_block_of(search, rule->variables[i])];
         *distance = (uint16_t)(rule->lists_zeroes ? *distance + 1 : *distance - 1);
         array_push(&search->uses[rule->variables[i]], index);
