@@ -75,15 +75,25 @@ static void write_header(const Standings *standings, const cJSON *columns, GStri
     csv_write_row(row, csv);
 }
 
+static const char *status_of(const Standings *standings, const Entrant *entrant) {
+    if (!entrant->rank)
+        return entrant->baseline ? "baseline" : "disqualified";
+    for (size_t column = 0; column < standings->tasks.count; column++)
+        if (entrant->cells[column].pending)
+            return "pending";
+    return "ranked";
+}
+
 static void write_line(const Standings *standings, const Entrant *entrant, const cJSON *columns,
                        const cJSON *member, GString *csv) {
     g_autoptr(cJSON) row = cJSON_CreateArray();
     cJSON_AddItemToArray(row, entrant->rank ? cJSON_CreateNumber((double)entrant->rank) : cJSON_CreateNull());
     add_text(row, entrant->name);
-    add_text(row, entrant->baseline ? "baseline" : entrant->disqualified ? "disqualified" : "ranked");
+    add_text(row, status_of(standings, entrant));
     cJSON_AddItemToArray(row, cJSON_CreateNumber(points(entrant->total)));
-    for (size_t column = 0; column < standings->tasks.count; column++)
-        cJSON_AddItemToArray(row, cJSON_CreateNumber(points(entrant->cells[column].score)));
+    for (const Cell *cell = entrant->cells; cell < entrant->cells + standings->tasks.count; cell++)
+        cJSON_AddItemToArray(row,
+                             cell->pending ? cJSON_CreateNull() : cJSON_CreateNumber(points(cell->score)));
     for (const cJSON *column = columns->child; column; column = column->next)
         add_text(row, cJSON_GetStringValue(json_member(member, column->string)));
     csv_write_row(row, csv);

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from contests import eventually, table
 from harness import PATIENCE, ROOT, environment, need, run
 
 BUILD_PATIENCE = 3000
@@ -84,6 +85,9 @@ class Lab:
     def page(self, path):
         return run(*self.inside, sys.executable, "-c", FETCH, f"http://127.0.0.1:8080{path}").stdout
 
+    def public_standings(self):
+        return table(self.page("/standings.csv"))
+
 
 def last_descendant(pid):
     """The container's own process, to which an engine sends its signals."""
@@ -118,19 +122,22 @@ def test_sample_learners_fill_the_leaderboard_which_outlives_a_restart(lab):
     assert not lab.is_healthy()
     with lab.serving():
         lab.execute("samples")
-        standings = lab.page("/standings.csv")
+        standings = table(lab.execute("server", "querentd", "contest", "standings", "contest").stdout)
+        eventually(lambda: lab.public_standings() == standings)
         pin = json.loads(lab.page("/info.json"))["pin"]
-        scores = {row["team"]: row["score"] for row in json.loads(lab.page("/standings.json"))["standings"]}
+        scores = {row["team"]: float(row["score"]) for row in standings}
         assert all(scores[f"sample {learner}"] > 0 for learner in learners)
     with lab.serving():
         lab.execute("samples")
-        assert lab.page("/standings.csv") == standings
+        assert lab.public_standings() == standings
         assert json.loads(lab.page("/info.json"))["pin"] == pin
 
         token = lab.execute("server", "querentd", "contest", "add-team", "contest", "Ada").stdout.strip()
         entrant = ["env", f"QUERENT_TOKEN={token}", "querent", "compete", f"--pin={pin}"]
         lab.execute("samples", *entrant)
-        assert "Ada" in lab.page("/standings.csv")
+        eventually(
+            lambda: any(row["team"] == "Ada" and row["score"] != "0" for row in lab.public_standings())
+        )
 
     assert lab.execute("samples", "ls", "-A", "/data").stdout == ""
     assert (

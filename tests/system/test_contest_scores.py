@@ -33,6 +33,20 @@ def test_the_reference_is_the_learners_cost_on_that_very_instance(cup):
     assert cup.public_scores() == cup.scores() == {"ada": pytest.approx(due, abs=0.006), "bob": 50}
 
 
+def test_a_solve_that_awaits_its_reference_is_pending_and_never_a_zero(cup):
+    def public_row():
+        [row] = table(cup.get("standings.csv"))
+        return row["status"], row["f"], row["g"]
+
+    cup.write(file_task(), file_task("g")).serve()
+    cup.sql("CREATE TRIGGER stall BEFORE UPDATE OF reference ON runs BEGIN SELECT RAISE(FAIL, 'wait'); END")
+    cup.solve("ada", mqs=9)
+    assert eventually(lambda: public_row() == ("pending", "", "0"))
+    assert cup.public()["standings"][0]["tasks"][0]["pending"]
+    cup.sql("DROP TRIGGER stall")
+    assert eventually(lambda: public_row() == ("ranked", "50", "0"))
+
+
 def test_the_best_attempt_counts_as_the_mean_of_its_instances(cup):
     spec = "read-once/random:n=8"
     cup.write(task(target=spec, instances=2, attempts=3, reference=9)).serve()
