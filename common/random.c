@@ -3,22 +3,13 @@
 #include "common/bits.h"
 
 #include <glib.h>
-#include <openssl/evp.h>
+#include <sodium.h>
 #include <string.h>
-#include <sys/random.h>
 
-/* OpenSSL fails here only when memory runs out, and going on would give a guessable stream. */
-static void require(bool succeeded) {
-    if (!succeeded)
+/* The stream is libsodium's, since OpenSSL takes milliseconds to make its first cipher ready. */
+__attribute__((constructor)) static void start_sodium(void) {
+    if (sodium_init() < 0)
         g_error("the source of randomness failed");
-}
-
-/* Looking an algorithm up costs more than using it, so it is done once. */
-static const EVP_CIPHER *stream_cipher(void) {
-    static EVP_CIPHER *cipher;
-    if (g_once_init_enter(&cipher))
-        g_once_init_leave(&cipher, EVP_CIPHER_fetch(NULL, "ChaCha20", NULL));
-    return cipher;
 }
 
 void random_init(Random *random, const char *seed, const char *purpose, uint64_t position) {
@@ -34,15 +25,9 @@ void random_init(Random *random, const char *seed, const char *purpose, uint64_t
 }
 
 static void refill(Random *random) {
-    const uint64_t counter_and_nonce[2] = {0, GUINT64_TO_LE(random->refills)};
-    unsigned char *buffer = memset(random->buffer, 0, sizeof random->buffer);
-    int written = 0;
-    EVP_CIPHER_CTX *context = EVP_CIPHER_CTX_new();
-    require(context &&
-            EVP_EncryptInit_ex2(context, stream_cipher(), random->key, (const uint8_t *)counter_and_nonce,
-                                NULL) &&
-            EVP_EncryptUpdate(context, buffer, &written, buffer, sizeof random->buffer));
-    EVP_CIPHER_CTX_free(context);
+    uint64_t nonce = GUINT64_TO_LE(random->refills);
+    crypto_stream_chacha20((uint8_t *)random->buffer, sizeof random->buffer, (const uint8_t *)&nonce,
+                           random->key);
     random->refills++;
     random->left = RANDOM_BUFFERED;
 }
@@ -92,6 +77,6 @@ uint32_t *random_permutation(Random *random, uint32_t count) {
 
 char *random_secret(void) {
     uint64_t halves[2];
-    require(getentropy(halves, sizeof halves) == 0);
+    randombytes_buf(halves, sizeof halves);
     return g_strdup_printf("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", halves[0], halves[1]);
 }

@@ -7,12 +7,16 @@ set(cmake_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Querent)
 file(RELATIVE_PATH bin_to_bundle ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/querent)
 set_target_properties(querent querentd PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_bundle}")
 set_target_properties(libquerent PROPERTIES INSTALL_RPATH "$ORIGIN/querent")
+# querentd finds its module in the build as it does once installed.
+set_target_properties(querent-http PROPERTIES
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${bin_to_bundle})
 # Otherwise CMake pads the build's search path with empty entries, which load libraries from any working folder.
 set_target_properties(querent querentd libquerent PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 # The older kind of search path also serves the bundled libraries' own dependencies.
 set_property(TARGET querent querentd libquerent APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
 
 install(TARGETS querent querentd RUNTIME_DEPENDENCY_SET libraries)
+install(TARGETS querent-http RUNTIME_DEPENDENCY_SET libraries DESTINATION ${bundle_dir})
 install(TARGETS libquerent EXPORT Querent RUNTIME_DEPENDENCY_SET libraries
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 # Every library but the C runtime, which belongs to the machine. Only the tarball has them.

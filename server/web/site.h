@@ -3,6 +3,7 @@
 
 #include "server/contest/contest.h"
 #include "server/contest/hosting.h"
+#include "server/http/http.h"
 
 typedef struct Site {
     Contest *contest;
@@ -12,12 +13,6 @@ typedef struct Site {
     GBytes *json, *csv;
     int64_t data_version, phase, good_until;
 } Site;
-
-typedef struct Document {
-    unsigned status;
-    const char *type;
-    GBytes *body; /* a new reference */
-} Document;
 
 Document site_get(Site *site, const char *path);
 void site_clear(Site *site);

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from harness import BIN, ROOT, Server, run
@@ -24,6 +25,15 @@ def check_programs(prefix):
         run(prefix / "bin/querent", "generate", spec, "--seed", "1", "--out", "secret.json")
         run(prefix / "bin/querent", "learn", "secret.json", "--out", "learned.dot")
         assert Path("learned.dot").read_text().count("->") > 20
+
+
+def check_pages(prefix):
+    querentd = prefix / "bin/querentd"
+    run(querentd, "contest", "init", "cup")
+    with Server("--contest", "cup", "--http", "127.0.0.1:0", program=querentd) as server:
+        url = server.read_line().removeprefix("leaderboard at ")
+        with build_opener(ProxyHandler({})).open(url + "healthz") as health:
+            assert health.read() == b"ok\n"
 
 
 def check_library(prefix, server, env):
@@ -64,6 +74,7 @@ def check_manuals(prefix):
 
 def check_installation(prefix, server, env):
     check_programs(prefix)
+    check_pages(prefix)
     check_library(prefix, server, env)
     check_arena(prefix, env)
     check_manuals(prefix)
@@ -87,7 +98,15 @@ def server():
 def test_the_deb_installs_and_is_removed_whole(server):
     [package] = PACKAGES.glob("*.deb")
     depends = run("dpkg-deb", "--field", package, "Depends").stdout
-    for library in ("libuv1", "libcjson1", "libglib2.0", "libssl3", "libcgraph6", "libexpat1"):
+    for library in (
+        "libuv1",
+        "libcjson1",
+        "libglib2.0",
+        "libssl3",
+        "libcgraph6",
+        "libexpat1",
+        "libmicrohttpd",
+    ):
         assert library in depends
     assert not Path("/usr/bin/querent").exists(), "this test would remove the installed Querent"
     run("dpkg", "--install", package)
@@ -106,6 +125,9 @@ def test_the_tarball_runs_anywhere_on_its_own_libraries(server, tmp_path):
         loaded = dict(re.findall(r"(\S+) => (\S+)", run("ldd", prefix / binary).stdout))
         outside = {name for name, path in loaded.items() if not path.startswith(str(prefix))}
         assert "libcjson.so.1" in loaded and outside <= {"libc.so.6", "libm.so.6", "libresolv.so.2"}
+    assert list(prefix.glob("lib/querent/libmicrohttpd.so.*")) and list(
+        prefix.glob("lib/querent/libgnutls.*")
+    )
     check_installation(prefix, server, settings_for(prefix))
 
 

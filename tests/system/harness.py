@@ -157,14 +157,14 @@ class Client:
 class Server:
     """A querentd process. `listen` is one address or several; `popen` goes to subprocess.Popen."""
 
-    def __init__(self, *arguments, listen="127.0.0.1:0", env=None, **popen):
+    def __init__(self, *arguments, listen="127.0.0.1:0", env=None, program=QUERENTD, **popen):
         wanted = [listen] if isinstance(listen, str) else listen
         flags = [part for address in wanted for part in ("--listen", address)]
         self._log = tempfile.NamedTemporaryFile(prefix="querentd-", suffix=".log")
         self._clients = []
         self._stopped = False
         self.process = subprocess.Popen(
-            [str(part) for part in (QUERENTD, *flags, *arguments)],
+            [str(part) for part in (program, *flags, *arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
