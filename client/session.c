@@ -55,6 +55,14 @@ static cJSON *exchange(Session *session, const GString *request, Error *error) {
     return if_ok(receive(session, &line, error), error);
 }
 
+static bool has_feature(const cJSON *greeting, const char *name) {
+    const cJSON *feature = NULL;
+    cJSON_ArrayForEach (feature, json_member(greeting, "features"))
+        if (g_strcmp0(cJSON_GetStringValue(feature), name) == 0)
+            return true;
+    return false;
+}
+
 static bool dial(Session *session, Error *error) {
     disconnect(session);
     session->transport = transport_open(&session->endpoint, error);
@@ -64,26 +72,26 @@ static bool dial(Session *session, Error *error) {
     json_write_text_member(hello, "token", session->endpoint.token);
     json_write_raw(hello, "}\n");
     g_autoptr(cJSON) reply = exchange(session, hello, error);
+    session->in_contest |= has_feature(reply, "contest");
     return reply != NULL;
 }
 
-/* In a contest a second `open` could start the next attempt, if this one's verdict was the reply that was
- * lost. */
-static cJSON *reenter(Session *session, Error *error) {
-    if (!json_member(session->opened, "task"))
-        return exchange(session, session->opening, error);
-    g_autoptr(GString) request = g_string_new("{\"op\":\"resume\"");
-    json_write_text_member(request, "run", cJSON_GetStringValue(json_member(session->opened, "run")));
-    return exchange(session, g_string_append(request, "}\n"), error);
+/* In a contest a second `open` could start the next attempt, if the lost reply was this one's verdict. */
+static bool reenter(Session *session, Error *error) {
+    const cJSON *run = json_member(session->opened, "run");
+    g_autoptr(GString) resuming = g_string_new("{\"op\":\"resume\"");
+    json_write_text_member(resuming, "run", cJSON_GetStringValue(run));
+    json_write_raw(resuming, "}\n");
+    g_autoptr(cJSON) reply =
+        exchange(session, json_member(session->opened, "task") ? resuming : session->opening, error);
+    return reply && (cJSON_Compare(json_member(reply, "run"), run, true) ||
+                     error_set(error, ERROR_NO_RUN, "the run ended while the connection was down"));
 }
 
-/* Enters the run again, and repeats every request that has had no answer. */
+/* Enters the run again, if there is one, and repeats every request that has had no answer. */
 static bool resume(Session *session, Error *error) {
-    g_autoptr(cJSON) reply = dial(session, error) ? reenter(session, error) : NULL;
-    if (!reply)
+    if (!dial(session, error) || (session->opened && !reenter(session, error)))
         return false;
-    if (!cJSON_Compare(json_member(reply, "run"), json_member(session->opened, "run"), true))
-        return error_set(error, ERROR_NO_RUN, "the run ended while the connection was down");
     for (size_t i = session->received; i < session->sent; i++)
         send_line(session, session->requests[i % SESSION_WINDOW]);
     return true;
@@ -93,14 +101,15 @@ static bool is_passing(const Error *error) {
     return error->code == ERROR_CONNECTION || error->code == ERROR_UNAVAILABLE;
 }
 
-static bool is_settled(const cJSON *reply, Error *error) {
-    return reply && (reply_is_ok(reply, error) || !is_passing(error));
+/* Outside a run, nothing is lost by reporting a refusal at once. */
+static bool is_settled(const Session *session, const cJSON *reply, Error *error) {
+    return reply && (!session->opened || reply_is_ok(reply, error) || !is_passing(error));
 }
 
 /* Like receive(), but waits out a lost connection or a server that is unavailable. */
 static cJSON *receive_patiently(Session *session, Line *line, Error *error) {
     cJSON *reply = receive(session, line, error);
-    if (is_settled(reply, error))
+    if (is_settled(session, reply, error))
         return reply;
     int64_t deadline = g_get_monotonic_time() + (int64_t)session->retry_seconds * G_USEC_PER_SEC;
     for (gulong pause = FIRST_PAUSE_US; is_passing(error) && g_get_monotonic_time() < deadline;
@@ -108,12 +117,12 @@ static cJSON *receive_patiently(Session *session, Line *line, Error *error) {
         cJSON_Delete(reply);
         g_usleep(pause);
         reply = resume(session, error) ? receive(session, line, error) : NULL;
-        if (is_settled(reply, error))
+        if (is_settled(session, reply, error))
             return reply;
     }
     cJSON_Delete(reply);
     disconnect(session);
-    session->resumable = false; /* so that the rest of the window fails at once */
+    session->resumable = session->in_contest = false; /* so that the rest of the window fails at once */
     return NULL;
 }
 
@@ -135,13 +144,20 @@ static void observe(const Session *session, const GString *request, Line reply) 
         session->observer.exchanged(session->observer.context, (Line){request->str, request->len - 1}, reply);
 }
 
+/* What a contest is asked before a run can be asked again: `open` then finds the same run. */
+static cJSON *receive_next(Session *session, bool of_run, Line *line, Error *error) {
+    bool patient = session->opened ? of_run && session->resumable && session->running : session->in_contest;
+    cJSON *reply = (patient ? receive_patiently : receive)(session, line, error);
+    session->received++;
+    return reply;
+}
+
 cJSON *session_take(Session *session, bool of_run, Error *error) {
     Line line;
-    bool patient = of_run && session->resumable && session->running;
-    cJSON *reply = (patient ? receive_patiently : receive)(session, &line, error);
+    const GString *request = session->requests[session->received % SESSION_WINDOW];
+    cJSON *reply = receive_next(session, of_run, &line, error);
     if (reply && of_run)
-        observe(session, session->requests[session->received % SESSION_WINDOW], line);
-    session->received++;
+        observe(session, request, line);
     return if_ok(reply, error);
 }
 
@@ -212,16 +228,15 @@ bool oracle_describe(Oracle *oracle, const cJSON *reply, Error *error) {
 
 bool session_open(Session *session, const Terms *terms, const char *definition, Error *error) {
     forget_run(session);
-    GString *request = g_string_assign(session->opening, "{\"op\":\"open\"");
+    GString *request = session_begin(session, "open");
     terms_write(terms, request);
     if (definition)
         json_write_raw(g_string_append(request, ",\"definition\":"), definition);
-    json_write_raw(request, "}\n");
+    session_post(session);
+    g_string_assign(session->opening, request->str);
 
     Line line;
-    send_line(session, request);
-    session->opened = if_ok(receive(session, &line, error), error);
-    session->received = ++session->sent;
+    session->opened = if_ok(receive_next(session, false, &line, error), error);
     if (!session->opened)
         return false;
     if (!oracle_describe(&session->oracle, session->opened, error))

@@ -36,6 +36,7 @@ typedef struct Session {
     GStringChunk *texts;
     Transport *transport; /* NULL once it is lost */
     GString *opening, *requests[SESSION_WINDOW];
+    bool in_contest;
     size_t sent, received;
     Counts tally;
 } Session;

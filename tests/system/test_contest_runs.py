@@ -101,9 +101,9 @@ def test_learn_rides_out_dropped_connections_at_no_cost(cup):
     seen = []
 
     def spoils(request):
-        is_new = "seq" in request and request not in seen
+        is_new = request not in seen
         seen.append(request)
-        return is_new and (request["seq"] % 25 == 1 or request["op"] == "submit")
+        return is_new and (request.get("seq", 0) % 25 == 1 or request["op"] in ("targets", "open", "submit"))
 
     token = cup.folder.parent / "token"
     token.write_text(cup.token("ada") + "\r\n")

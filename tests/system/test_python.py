@@ -242,10 +242,11 @@ def contest(tmp_path):
 
 
 def test_a_run_survives_lost_replies_and_pays_once(contest):
-    lost = {1, 3, 4}
+    lost = {"open", 1, 3, 4}
 
     def loses_once(request):
-        return request.get("seq") in lost and not lost.remove(request["seq"])
+        step = request.get("seq", request["op"])
+        return step in lost and not lost.remove(step)
 
     with (
         relay(contest.server.address, loses_once) as address,

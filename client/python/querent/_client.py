@@ -23,7 +23,7 @@ class Client:
     """A connection to a Querent server. It has one open run at most, and serves one thread at a time.
 
     `address`, `token`, `pin` and `ca` default to QUERENT_SERVER, QUERENT_TOKEN, QUERENT_PIN and QUERENT_CA.
-    `timeout` bounds the wait for each reply. A resumable run tries to reconnect for `patience` seconds.
+    `timeout` bounds the wait for each reply. In a contest it tries to reconnect for `patience` seconds.
     """
 
     def __init__(
@@ -46,6 +46,7 @@ class Client:
         self._timeout = timeout
         self._patience = patience
         self._run: Run | None = None
+        self._in_contest = False
         self._connect()
 
     def _connect(self) -> None:
@@ -55,7 +56,7 @@ class Client:
         try:
             if not self._connection.is_private:
                 raise BadSetting(f"a token would travel unencrypted; write tls:{self._endpoint.address}")
-            self.request("hello", token=self._token)
+            self._in_contest = "contest" in self.request("hello", token=self._token).get("features", ())
         except BaseException:
             self._connection.close()
             raise
@@ -65,7 +66,14 @@ class Client:
         if op in ("open", "close", "submit"):
             self._run = None
         given = {name: value for name, value in fields.items() if value is not None}
-        return self._connection.exchange(encode({"op": op, **given}) + "\n")
+        line = encode({"op": op, **given}) + "\n"
+        try:
+            return self._connection.exchange(line)
+        except ConnectionLost:
+            # A contest's `open` finds the same run when it is asked again.
+            if not self._in_contest or self._run or op not in ("open", "targets"):
+                raise
+        return self._repeat(line)
 
     def targets(self) -> list[dict[str, Any]]:
         """What the server hosts: each has a `name`, a `class` and its `queries`."""
@@ -105,17 +113,18 @@ class Client:
         except (ConnectionLost, Unavailable):
             if not run.resumable:
                 raise
-        return self._resume(run, line)
+        # The line carries its `seq`, so the server counts it once however often it arrives.
+        return self._repeat(line, run)
 
-    def _resume(self, run: Run, line: str) -> Reply:
-        """The line carries its `seq`, so the server counts it once however often it arrives."""
+    def _repeat(self, line: str, run: Run | None = None) -> Reply:
         deadline = time.monotonic() + self._patience
         pause = 0.05
         while True:
             try:
                 self._connection.close()
                 self._connect()
-                self.request("resume", run=run.id)
+                if run:
+                    self.request("resume", run=run.id)
                 return self._connection.exchange(line)
             except (ConnectionLost, Unavailable):
                 if time.monotonic() + pause > deadline:
@@ -125,6 +134,7 @@ class Client:
 
     def close(self) -> None:
         self._run = None
+        self._in_contest = False  # so that it stays closed
         self._connection.close()
 
     def __enter__(self) -> Client:
