@@ -19,6 +19,7 @@ void evidence_clear(Evidence *evidence) {
     array_free(&evidence->suffixes);
     array_free(&evidence->in_tree);
     array_free(&evidence->observed);
+    array_free(&evidence->filters);
     array_free(&evidence->news);
     pair_map_clear(&evidence->suffix_numbers);
     pair_map_clear(&evidence->labels);
@@ -54,12 +55,6 @@ uint8_t evidence_label_after(const Evidence *evidence, uint32_t state, Suffix su
                                              : evidence_label(evidence, place);
 }
 
-uint8_t evidence_guess_after(const Evidence *evidence, uint32_t state, Suffix suffix) {
-    for (; suffix != EMPTY_SUFFIX; suffix = suffix_facts(evidence, suffix)->tail)
-        state = dfa_next(&evidence->draft.dfa, state, suffix_facts(evidence, suffix)->first);
-    return evidence->draft.dfa.accepts[state];
-}
-
 void evidence_spell(const Evidence *evidence, Probe probe, Words *words) {
     uint32_t k = evidence->draft.dfa.k;
     size_t cut = words->symbols.count + evidence->states.items[probe.transition / k].depth + 1;
@@ -87,6 +82,7 @@ static void file(Evidence *evidence, Probe place, uint8_t label) {
     pair_map_set(&evidence->labels, place.transition, place.suffix, label);
     array_push(&evidence->observed.items[place.transition], (Observation){place.suffix, label});
     array_push(&suffix->sightings, (Sighting){place.transition / k, (Symbol)(place.transition % k), label});
+    bit_put(evidence->filters.items[place.transition].bits, place.suffix % SUFFIX_FILTER_BITS, true);
     suffix->ones += label;
     suffix->filter |= filter_bit(place.transition);
 }
@@ -130,6 +126,7 @@ bool evidence_add_state(Evidence *evidence, uint32_t edge, uint8_t label, Error 
     array_push(&evidence->states, facts);
     for (uint32_t symbol = 0; symbol < dfa->k; symbol++) {
         array_push(&evidence->in_tree, false);
+        array_push(&evidence->filters, (SuffixFilter){0});
         array_push(&evidence->observed, (Observations){0});
     }
     for (size_t i = 0; i < facts.witnesses.count; i++)

@@ -9,6 +9,7 @@
 
 #include "client/learners/automata/draft.h"
 #include "client/learners/frugal_dfa/pair_map.h"
+#include "common/bits.h"
 
 /* Suffixes are interned, so equal ones have equal numbers. */
 typedef uint32_t Suffix;
@@ -53,12 +54,19 @@ typedef struct StateFacts {
     Observations witnesses;
 } StateFacts;
 
+/* A bit for each suffix that a transition has, which spares most look-ups of a common one. */
+enum { SUFFIX_FILTER_BITS = 256 };
+typedef struct SuffixFilter {
+    uint64_t bits[SUFFIX_FILTER_BITS / 64];
+} SuffixFilter;
+
 typedef struct Evidence {
     Draft draft;
     ARRAY(StateFacts) states;
     ARRAY(SuffixFacts) suffixes;
     ByteArray in_tree;              /* for each transition */
     ARRAY(Observations) observed;   /* for each transition; empty for a tree edge */
+    ARRAY(SuffixFilter) filters;    /* for each transition */
     PairMap suffix_numbers, labels; /* from (tail, first symbol), and from (transition, suffix) */
     ARRAY(Probe) news;              /* words filed since the learner last emptied this */
     uint32_t accepting;
@@ -85,7 +93,8 @@ static inline uint64_t filter_bit(uint32_t transition) {
 
 /* For an open transition. */
 static inline uint8_t evidence_label(const Evidence *evidence, Probe probe) {
-    if (!(suffix_facts(evidence, probe.suffix)->filter & filter_bit(probe.transition)))
+    if (!(suffix_facts(evidence, probe.suffix)->filter & filter_bit(probe.transition)) ||
+        !bit_get(evidence->filters.items[probe.transition].bits, probe.suffix % SUFFIX_FILTER_BITS))
         return UNKNOWN;
     uint32_t label = pair_map_get(&evidence->labels, probe.transition, probe.suffix);
     return label == PAIR_ABSENT ? UNKNOWN : (uint8_t)label;
@@ -98,8 +107,6 @@ static inline uint8_t evidence_label(const Evidence *evidence, Probe probe) {
 Probe evidence_locate(const Evidence *evidence, uint32_t *state, Suffix suffix);
 /* The label of a state's access word followed by a suffix. */
 uint8_t evidence_label_after(const Evidence *evidence, uint32_t state, Suffix suffix);
-/* What the hypothesis says of that word. */
-uint8_t evidence_guess_after(const Evidence *evidence, uint32_t state, Suffix suffix);
 /* Appends the probe's word. */
 void evidence_spell(const Evidence *evidence, Probe probe, Words *words);
 

@@ -7,6 +7,7 @@
 enum {
     COLUMN_ENTRIES_PER_WALK = 8, /* in time */
     STATES_PER_CHANGE = 10,      /* so many new labels make the columns stale */
+    ENTRIES_PER_CHANGE = 1500,   /* but no more than this many are worked out again for each */
 };
 
 static void free_columns(Forecast *forecast) {
@@ -29,7 +30,9 @@ void forecast_refresh(Forecast *forecast) {
 }
 
 void forecast_refresh_if_stale(Forecast *forecast) {
-    if (forecast->changes * STATES_PER_CHANGE >= forecast->evidence->states.count)
+    size_t states = forecast->evidence->states.count;
+    if (forecast->changes * STATES_PER_CHANGE >= states &&
+        forecast->changes * ENTRIES_PER_CHANGE >= forecast->columns_used * states)
         forecast_refresh(forecast);
 }
 

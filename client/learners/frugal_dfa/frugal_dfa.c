@@ -22,11 +22,14 @@ static size_t eq_allowance(size_t states) {
 
 /* Sweeps may take so many steps for each query. Frequent ones save queries on small automata alone. */
 enum { SMALL_TRANSITIONS = 2048, SMALL_SWEEP_RATE = 15, LARGE_SWEEP_RATE = 5 };
+/* Where steps weigh more than this, on average, each counts as several. */
+enum { WEIGHINGS_PER_STEP = 1000 };
 
 /* The moment at which all transitions were last stepped. */
 typedef struct Sweep {
     size_t work;
     float threshold;
+    size_t weighings;
 } Sweep;
 
 /* MQs grow cheaper beside an EQ as the allowance runs out. */
@@ -41,22 +44,14 @@ static void set_threshold(Learning *learning) {
 static bool sweep_is_due(const Learning *learning, Sweep *last) {
     size_t transitions = learning->beliefs.count;
     size_t rate = transitions > SMALL_TRANSITIONS ? LARGE_SWEEP_RATE : SMALL_SWEEP_RATE;
-    Sweep now = {learning->evidence.states.count + learning->asker.mqs + learning->asker.eqs,
-                 learning->threshold};
-    bool due = learning->strict || (now.work - last->work) * rate > transitions ||
-               now.threshold < 0.7F * last->threshold;
+    size_t steps = MAX(transitions, last->weighings / WEIGHINGS_PER_STEP);
+    Sweep now = {.work = learning->evidence.states.count + learning->asker.mqs + learning->asker.eqs,
+                 .threshold = learning->threshold};
+    bool due =
+        learning->strict || (now.work - last->work) * rate > steps || now.threshold < 0.7F * last->threshold;
     if (due)
         *last = now;
     return due;
-}
-
-/* Settled transitions are stepped again, since new states and labels change what is likely. */
-static void start_sweep(Learning *learning) {
-    forecast_refresh(&learning->forecast);
-    for (uint32_t transition = 0; transition < learning->beliefs.count; transition++) {
-        learning->beliefs.items[transition].seen = UINT32_MAX;
-        enqueue(learning, QUEUE_FLAGGED, transition);
-    }
 }
 
 /* It passes over a settled transition that has nothing new. */
@@ -74,15 +69,27 @@ static bool identify_queue(Learning *learning, Queue queue, Error *error) {
     return going;
 }
 
+/* Settled transitions are stepped again, since new states and labels change what is likely. */
+static bool sweep_all(Learning *learning, Sweep *sweep, Error *error) {
+    forecast_refresh(&learning->forecast);
+    for (uint32_t transition = 0; transition < learning->beliefs.count; transition++) {
+        learning->beliefs.items[transition].seen = UINT32_MAX;
+        enqueue(learning, QUEUE_FLAGGED, transition);
+    }
+    size_t before = learning->weighings;
+    bool going = identify_queue(learning, QUEUE_FLAGGED, error);
+    sweep->weighings = learning->weighings - before;
+    return going;
+}
+
 /* Does the first thing that has work. */
 static bool advance(Learning *learning, Sweep *sweep, bool *equal, Error *error) {
     set_threshold(learning);
     forecast_refresh_if_stale(&learning->forecast);
     if (learning->queues[QUEUE_ACTIVE].count > 0)
         return identify_queue(learning, QUEUE_ACTIVE, error);
-    if (sweep_is_due(learning, sweep))
-        start_sweep(learning);
-    if (!identify_queue(learning, QUEUE_FLAGGED, error))
+    if (!(sweep_is_due(learning, sweep) ? sweep_all(learning, sweep, error)
+                                        : identify_queue(learning, QUEUE_FLAGGED, error)))
         return false;
     if (learning->queues[QUEUE_ACTIVE].count > 0 || learning->queues[QUEUE_FLAGGED].count > 0 ||
         repair(learning))
@@ -102,7 +109,7 @@ static bool run(Learning *learning, Error *error) {
             return false;
         spread_news(learning);
     }
-    return fits_evidence(&learning->evidence) || teacher_accepted_wrongly(error);
+    return fits_evidence(learning) || teacher_accepted_wrongly(error);
 }
 
 static void learning_clear(Learning *learning) {
@@ -113,6 +120,7 @@ static void learning_clear(Learning *learning) {
     array_free(&learning->beliefs);
     array_free(&learning->posterior.chances);
     array_free(&learning->chances);
+    tracks_clear(&learning->tracks);
     chooser_clear(&learning->chooser);
     asker_clear(&learning->asker);
     prior_clear(&learning->prior);

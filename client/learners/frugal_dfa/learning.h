@@ -5,6 +5,7 @@
 #include "client/learners/frugal_dfa/asker.h"
 #include "client/learners/frugal_dfa/forecast.h"
 #include "client/learners/frugal_dfa/prior.h"
+#include "client/learners/frugal_dfa/tracks.h"
 
 #define PROBABLY 0.5
 
@@ -18,10 +19,10 @@ typedef struct Belief {
     IndexArray candidates;
     uint32_t considered;
     bool pruned; /* unlikely ones were dropped too, so an empty list proves nothing */
-    /* While the list is long and the transition active, the likelihoods of the first `weighed` observations.
-     */
+    /* Of the first `weighed` observations, or empty. They were last worked out anew at `weighed_afresh`. */
     Weights likelihoods;
-    uint32_t weighed;
+    uint32_t weighed, weighed_afresh;
+    bool rested; /* it has settled since they were last used */
     uint32_t asking_steps, doublings;
     uint32_t vain_steps; /* since a search for an informative suffix last found one */
     float vain_need;     /* how badly the last such search needed one */
@@ -59,11 +60,13 @@ typedef struct Learning {
     Prior prior;
     Asker asker;
     Chooser chooser;
+    Tracks tracks;
     ARRAY(Belief) beliefs;
     IndexArray queues[QUEUES];
     Posterior posterior;
     ARRAY(float) chances;
-    size_t shelved; /* candidates in the lists that wait for the next batch */
+    size_t weighings; /* of one candidate by one observation, so far */
+    size_t shelved;   /* candidates in the lists that wait for the next batch */
 
     double eq_cost;
     bool hasty;      /* round trips matter more than queries */
@@ -110,4 +113,4 @@ void ask_to_separate(Learning *learning, uint32_t transition);
  */
 bool repair(Learning *learning);
 /* Does the hypothesis give every stored word its label? */
-bool fits_evidence(const Evidence *evidence);
+bool fits_evidence(Learning *learning);

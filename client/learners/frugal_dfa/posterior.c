@@ -1,5 +1,6 @@
 /* Bayes's rule over the states that a transition may lead to, and one more that is not known yet. */
 #include "client/learners/frugal_dfa/learning.h"
+#include "common/wide.h"
 
 #include <math.h>
 
@@ -8,34 +9,72 @@
 
 enum { MOST_WATCHED = 256 };
 
-/* A longer list is weighed by each observation once. A shorter one is weighed afresh, and so misses no
- * refutation. */
-enum { SHORT_LIST = 64 };
+enum {
+    SHORT_LIST = 64,
+    CHEAP_WEIGHINGS = 1024,
+    NOTABLE_SHARE = 8, /* one in this many */
+};
 
-static void weigh_by(Learning *learning, Belief *belief, size_t first, Observation observation) {
-    uint32_t *states = belief->candidates.items + first;
-    double *likelihoods = belief->likelihoods.items + first;
-    size_t count = belief->candidates.count - first, kept = 0;
-    array_reserve(&learning->chances, count);
-    float *chances = learning->chances.items, wrong_label = observation.label ? 0.0F : 1.0F;
-    forecast_many(&learning->forecast, states, count, observation.suffix, chances);
+/* A refuted candidate's likelihood becomes 0, and stays so. Returns how many there are. */
+static WIDE size_t scale(double *restrict likelihoods, const float *restrict chances, size_t count,
+                         float wrong_label) {
+    size_t refuted = 0;
     for (size_t i = 0; i < count; i++) {
-        states[kept] = states[i];
-        likelihoods[kept] = likelihoods[i] * fabsf(chances[i] - wrong_label) + LEAST_LIKELIHOOD;
-        kept += chances[i] != wrong_label;
+        double scaled = likelihoods[i] * fabsf(chances[i] - wrong_label);
+        likelihoods[i] = scaled + (scaled != 0 ? LEAST_LIKELIHOOD : 0);
+        refuted += scaled == 0;
     }
-    belief->candidates.count = belief->likelihoods.count = first + kept;
+    return refuted;
+}
+
+static void drop_refuted(Belief *belief, size_t first) {
+    uint32_t *states = belief->candidates.items;
+    double *likelihoods = belief->likelihoods.items;
+    size_t kept = first;
+    for (size_t i = first, count = belief->likelihoods.count; i < count; i++) {
+        double likelihood = likelihoods[i];
+        states[kept] = states[i];
+        likelihoods[kept] = likelihood;
+        kept += likelihood > 0;
+    }
+    belief->candidates.count = belief->likelihoods.count = kept;
+}
+
+/* Weighs the candidates from `first` on by the observations from `next` on. */
+static void weigh_by(Learning *learning, Belief *belief, size_t first, const Observations *observed,
+                     size_t next) {
+    array_reserve(&learning->chances, belief->likelihoods.count);
+    float *chances = learning->chances.items;
+    while (next < observed->count && belief->likelihoods.count > first) {
+        Observation seen = observed->items[next++];
+        size_t count = belief->likelihoods.count - first;
+        learning->weighings += count;
+        forecast_many(&learning->forecast, belief->candidates.items + first, count, seen.suffix, chances);
+        size_t refuted = scale(belief->likelihoods.items + first, chances, count, seen.label ? 0.0F : 1.0F);
+        if (refuted > (next < observed->count ? count / NOTABLE_SHARE : 0))
+            drop_refuted(belief, first);
+    }
+}
+
+/*
+ * Only weighing afresh finds what was refuted by labels after the candidates, and a long list does without.
+ * Any other puts it off, if it is costly, while new observations come. So a step that asked nothing new is
+ * followed by one that misses no refutation.
+ */
+static bool is_stale(const Learning *learning, const Belief *belief, size_t observations) {
+    size_t count = belief->likelihoods.count;
+    if (count > SHORT_LIST && !learning->strict && !belief->rested)
+        return false;
+    return belief->weighed == observations || count * observations <= CHEAP_WEIGHINGS ||
+           (observations - belief->weighed_afresh) * NOTABLE_SHARE >= observations;
 }
 
 /* Brings the likelihoods up to date, taking in the states that the list has not considered. */
 static void weigh(Learning *learning, Belief *belief, const Observations *observed) {
-    size_t current = belief->likelihoods.count;
-    for (size_t i = belief->weighed; i < observed->count && current > 0; i++) {
-        weigh_by(learning, belief, 0, observed->items[i]);
-        current = belief->likelihoods.count;
-    }
-    if (current <= SHORT_LIST || learning->strict)
-        current = 0;
+    weigh_by(learning, belief, 0, observed, belief->weighed);
+    size_t current = is_stale(learning, belief, observed->count) ? 0 : belief->likelihoods.count;
+    if (current == 0)
+        belief->weighed_afresh = (uint32_t)observed->count;
     uint32_t states = learning->evidence.draft.dfa.states;
     size_t listed = belief->candidates.count, count = listed + states - belief->considered;
     array_resize(&belief->candidates, count);
@@ -44,8 +83,8 @@ static void weigh(Learning *learning, Belief *belief, const Observations *observ
         belief->candidates.items[i] = belief->considered + (uint32_t)(i - listed);
     for (size_t i = current; i < count; i++)
         belief->likelihoods.items[i] = 1;
-    for (size_t i = 0; i < observed->count && belief->candidates.count > current; i++)
-        weigh_by(learning, belief, current, observed->items[i]);
+    weigh_by(learning, belief, current, observed, 0);
+    belief->rested = false;
     belief->considered = states;
     belief->weighed = (uint32_t)observed->count;
 }
@@ -101,6 +140,11 @@ bool posterior_update(Learning *learning, uint32_t transition) {
     return compute(learning, transition);
 }
 
+static void shorten_likelihoods(Belief *belief, size_t count) {
+    belief->likelihoods.items = g_renew(double, belief->likelihoods.items, count);
+    belief->likelihoods.count = belief->likelihoods.capacity = count;
+}
+
 /* Many transitions may wait at once, each with a list of all the states. Past a limit they start afresh. */
 void posterior_shelve(Learning *learning, uint32_t transition) {
     Belief *belief = &learning->beliefs.items[transition];
@@ -112,8 +156,8 @@ void posterior_shelve(Learning *learning, uint32_t transition) {
     learning->shelved += count;
     if (belief->candidates.capacity > 2 * count + SHORT_LIST) {
         belief->candidates.items = g_renew(uint32_t, belief->candidates.items, count);
-        belief->likelihoods.items = g_renew(double, belief->likelihoods.items, count);
-        belief->candidates.capacity = belief->likelihoods.capacity = count;
+        belief->candidates.capacity = count;
+        shorten_likelihoods(belief, count);
     }
 }
 
@@ -126,10 +170,13 @@ void posterior_prune(Learning *learning, uint32_t transition) {
         least = MAX(least, 1.0 / MOST_WATCHED);
     IndexArray kept = {0};
     for (size_t i = 0; i < belief->candidates.count; i++)
-        if (i == posterior->best || posterior->chances.items[i] > least)
+        if (i == posterior->best || posterior->chances.items[i] > least) {
+            belief->likelihoods.items[kept.count] = belief->likelihoods.items[i];
             array_push(&kept, belief->candidates.items[i]);
+        }
     belief->pruned |= kept.count < belief->candidates.count;
     array_free(&belief->candidates);
-    array_free(&belief->likelihoods);
     belief->candidates = kept;
+    belief->rested = true;
+    shorten_likelihoods(belief, kept.count * belief->weighed > CHEAP_WEIGHINGS ? kept.count : 0);
 }

@@ -18,12 +18,14 @@ typedef struct Mistake {
 typedef ARRAY(Mistake) Mistakes;
 typedef ARRAY(Probe) Path;
 
-static bool add_mistakes(const Evidence *evidence, uint32_t transition, Mistakes *mistakes) {
+static bool add_mistakes(Learning *learning, uint32_t transition, Mistakes *mistakes) {
+    const Evidence *evidence = &learning->evidence;
+    uint32_t guess = evidence->draft.dfa.delta[transition];
     const Observations *observed = &evidence->observed.items[transition];
     size_t before = mistakes->count;
     for (size_t i = 0; i < observed->count; i++) {
         Observation seen = observed->items[i];
-        if (evidence_guess_after(evidence, evidence->draft.dfa.delta[transition], seen.suffix) != seen.label)
+        if (tracks_follow(&learning->tracks, evidence, guess, seen.suffix) != seen.label)
             array_push(mistakes, (Mistake){{transition, seen.suffix},
                                            suffix_facts(evidence, seen.suffix)->length,
                                            seen.label});
@@ -31,11 +33,12 @@ static bool add_mistakes(const Evidence *evidence, uint32_t transition, Mistakes
     return mistakes->count > before;
 }
 
-bool fits_evidence(const Evidence *evidence) {
+bool fits_evidence(Learning *learning) {
+    tracks_forget(&learning->tracks, &learning->evidence);
     Mistakes mistakes = {0};
     bool fits = true;
-    for (uint32_t transition = 0; fits && transition < evidence->observed.count; transition++)
-        fits = !add_mistakes(evidence, transition, &mistakes);
+    for (uint32_t transition = 0; fits && transition < learning->beliefs.count; transition++)
+        fits = !add_mistakes(learning, transition, &mistakes);
     array_free(&mistakes);
     return fits;
 }
@@ -78,10 +81,11 @@ static void divide(Learning *learning, const Path *path) {
 }
 
 static Mistakes find_mistakes(Learning *learning) {
+    tracks_forget(&learning->tracks, &learning->evidence);
     IndexArray unchecked = dequeue(learning, QUEUE_UNCHECKED);
     Mistakes mistakes = {0};
     for (size_t i = 0; i < unchecked.count; i++)
-        if (add_mistakes(&learning->evidence, unchecked.items[i], &mistakes))
+        if (add_mistakes(learning, unchecked.items[i], &mistakes))
             enqueue(learning, QUEUE_UNCHECKED, unchecked.items[i]);
     array_free(&unchecked);
     return mistakes;
