@@ -1,5 +1,13 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(querent VERSION 0.1.0 LANGUAGES C DESCRIPTION "A networked teacher for exact learning")
+
+# Clang is for the fuzzers and the linter.
+set(least_version_GNU 16)
+set(least_version_Clang 22)
+if(NOT CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL "${least_version_${CMAKE_C_COMPILER_ID}}")
+  message(FATAL_ERROR "Querent needs GCC ${least_version_GNU} or Clang ${least_version_Clang}, and "
+          "${CMAKE_C_COMPILER} is version ${CMAKE_C_COMPILER_VERSION}. Set CC, and use a new build folder.")
+endif()
 
 option(QUERENT_TESTS "Build the tests" ON)
 option(QUERENT_BENCH "Build the programs that the benchmarks use" OFF)
@@ -11,7 +19,8 @@ set(QUERENT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or t
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

@@ -8,18 +8,17 @@
 
 #include <glib.h>
 #include <openssl/ssl.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
 static GStrv read_lines(const char *path) {
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
+    g_autofree char *text = nullptr;
+    if (!g_file_get_contents(path, &text, nullptr, nullptr))
         errx(2, "cannot read %s", path);
     GStrv lines = g_strsplit(g_strchomp(text), "\n", -1);
     for (char **line = lines; *line; line++) {
         g_autofree char *bare = *line;
-        *line = g_strconcat(bare, "\n", NULL);
+        *line = g_strconcat(bare, "\n", nullptr);
     }
     return lines;
 }
@@ -51,7 +50,7 @@ static BIO *enter(const char *port, SSL_CTX *tls, const char *hello) {
 int main(int argc, char **argv) {
     if (argc != 6)
         errx(2, "usage: crowd PORT tls|plain HELLOS REQUESTS ROUNDS");
-    SSL_CTX *tls = strcmp(argv[2], "tls") == 0 ? SSL_CTX_new(TLS_client_method()) : NULL;
+    SSL_CTX *tls = strcmp(argv[2], "tls") == 0 ? SSL_CTX_new(TLS_client_method()) : nullptr;
     g_auto(GStrv) hellos = read_lines(argv[3]), requests = read_lines(argv[4]);
     g_autoptr(GPtrArray) teams = g_ptr_array_new_with_free_func((GDestroyNotify)BIO_free_all);
     for (char **hello = hellos; *hello; hello++)
@@ -63,7 +62,7 @@ int main(int argc, char **argv) {
     for (guint i = 0; i < teams->len; i++)
         await_reply(teams->pdata[i]);
 
-    size_t rounds = strtoul(argv[5], NULL, 10), choices = g_strv_length(requests) - 1;
+    size_t rounds = strtoul(argv[5], nullptr, 10), choices = g_strv_length(requests) - 1;
     puts("ready");
     fflush(stdout);
     int64_t start = g_get_monotonic_time();

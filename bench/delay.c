@@ -40,16 +40,16 @@ int main(int argc, char **argv) {
     getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address});
     printf("listening on 127.0.0.1:%d\n", ntohs(address.sin_port));
     fflush(stdout);
-    client = without_delay(accept(listener, NULL, NULL));
+    client = without_delay(accept(listener, nullptr, nullptr));
     server = dial_loopback(argv[1]);
 
     GAsyncQueue *parcels = g_async_queue_new();
     g_thread_new("requests", deliver_requests, parcels);
-    g_thread_new("replies", pass_replies, NULL);
+    g_thread_new("replies", pass_replies, nullptr);
     for (;;) {
         Parcel *parcel = g_new(Parcel, 1);
         parcel->length = read(client, parcel->bytes, sizeof parcel->bytes);
-        parcel->due = g_get_monotonic_time() + strtol(argv[2], NULL, 10) * 1000;
+        parcel->due = g_get_monotonic_time() + strtol(argv[2], nullptr, 10) * 1000;
         g_async_queue_push(parcels, parcel);
     }
 }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <uv.h>
 
-static void on_alloc(uv_handle_t *handle G_GNUC_UNUSED, size_t suggested G_GNUC_UNUSED, uv_buf_t *buffer) {
+static void on_alloc(uv_handle_t *, size_t, uv_buf_t *buffer) {
     static char bytes[1 << 16];
     *buffer = uv_buf_init(bytes, sizeof bytes);
 }
@@ -15,7 +15,7 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) 
         uv_try_write(stream, &(uv_buf_t){.base = buffer->base, .len = (size_t)count}, 1);
 }
 
-static void on_connection(uv_stream_t *listener, int status G_GNUC_UNUSED) {
+static void on_connection(uv_stream_t *listener, int) {
     uv_tcp_t *client = g_new(uv_tcp_t, 1);
     uv_tcp_init(listener->loop, client);
     uv_accept(listener, (uv_stream_t *)client);
@@ -23,7 +23,7 @@ static void on_connection(uv_stream_t *listener, int status G_GNUC_UNUSED) {
     uv_read_start((uv_stream_t *)client, on_alloc, on_read);
 }
 
-int main(void) {
+int main() {
     uv_tcp_t listener;
     struct sockaddr_in address;
     uv_ip4_addr("127.0.0.1", 0, &address);

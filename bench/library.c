@@ -48,14 +48,14 @@ static void read_workload(Workload *work, char *text) {
     work->length = work->count ? work->numbers.count / work->count : 0;
     for (size_t start = 0; start < work->numbers.count; start += work->length)
         shape_row(work, start);
-    work->hypothesis = work->count ? (QuerentHypothesis){NULL, (uint32_t)work->count, 0, work->accepts.items,
-                                                         work->delta.items}
+    work->hypothesis = work->count ? (QuerentHypothesis){nullptr, (uint32_t)work->count, 0,
+                                                         work->accepts.items, work->delta.items}
                                    : (QuerentHypothesis){.formula = text};
     array_resize(&work->labels, MAX(work->count, 1));
 }
 
 static QuerentStatus call_open(Workload *work) {
-    return querent_open(work->querent, work->target, "{\"seed\":1}", &(QuerentRun){0});
+    return querent_open(work->querent, work->target, "{\"seed\":1}", &(QuerentRun){});
 }
 
 static QuerentStatus call_mq(Workload *work) {
@@ -78,8 +78,8 @@ static QuerentStatus call_ex(Workload *work) {
     return querent_ex(work->querent, work->count, work->points.items, work->labels.items);
 }
 
-static QuerentStatus compare(Workload *work, __typeof__(querent_eq) *ask) {
-    QuerentAnswer answer = {0};
+static QuerentStatus compare(Workload *work, typeof(querent_eq) *ask) {
+    QuerentAnswer answer = {};
     QuerentStatus status = ask(work->querent, &work->hypothesis, &answer);
     work->labels.count = 1;
     work->labels.items[0] = answer.holds || answer.y;
@@ -109,30 +109,31 @@ static const struct {
              {"ex", call_ex}, {"eq", call_eq},         {"subset", call_subset}, {"submit", call_submit}};
 
 static bool measure(Workload *work, QuerentStatus (*make)(Workload *work), double seconds) {
-    if (querent_connect(NULL, &work->querent) || call_open(work) || make(work))
+    if (querent_connect(nullptr, &work->querent) || call_open(work) || make(work))
         return false;
     for (size_t i = 0; i < work->labels.count; i++)
         putchar('0' + work->labels.items[i]);
     g_autoptr(GTimer) timer = g_timer_new();
     double made = 0;
-    for (; made == 0 || g_timer_elapsed(timer, NULL) < seconds; made++)
+    for (; made == 0 || g_timer_elapsed(timer, nullptr) < seconds; made++)
         if (make(work))
             return false;
-    printf(" %.9f\n", g_timer_elapsed(timer, NULL) / made);
+    printf(" %.9f\n", g_timer_elapsed(timer, nullptr) / made);
     return true;
 }
 
 int main(int argc, char **argv) {
     static Workload work;
-    g_autofree char *text = NULL;
+    g_autofree char *text = nullptr;
     size_t call = 0;
     while (argc == 4 && call < G_N_ELEMENTS(calls) && !g_str_equal(calls[call].name, argv[1]))
         call++;
-    if (argc != 4 || call == G_N_ELEMENTS(calls) || !g_file_get_contents("/dev/stdin", &text, NULL, NULL))
+    if (argc != 4 || call == G_N_ELEMENTS(calls) ||
+        !g_file_get_contents("/dev/stdin", &text, nullptr, nullptr))
         return 2;
     work.target = argv[2];
     read_workload(&work, text);
-    bool measured = measure(&work, calls[call].make, g_ascii_strtod(argv[3], NULL));
+    bool measured = measure(&work, calls[call].make, g_ascii_strtod(argv[3], nullptr));
     if (!measured)
         fprintf(stderr, "%s\n", querent_message(work.querent));
     querent_free(work.querent);

@@ -28,17 +28,17 @@ static int compare(const void *a, const void *b) {
 }
 
 int main(int argc, char **argv) {
-    g_autofree char *script = NULL;
+    g_autofree char *script = nullptr;
     size_t size = 0;
-    if (argc != 6 || !g_file_get_contents(argv[2], &script, &size, NULL))
+    if (argc != 6 || !g_file_get_contents(argv[2], &script, &size, nullptr))
         errx(2, "usage: load PORT FILE REPLY_LINES SECONDS PAUSE_MICROSECONDS");
-    size_t reply_lines = strtoul(argv[3], NULL, 10), pause = strtoul(argv[5], NULL, 10);
+    size_t reply_lines = strtoul(argv[3], nullptr, 10), pause = strtoul(argv[5], nullptr, 10);
     int server = dial_loopback(argv[1]);
     size_t first = strlen(script) + 1, at = first;
     exchange(server, script, first - 1, 1);
 
-    ARRAY(uint64_t) times = {0};
-    uint64_t end = uv_hrtime() + (uint64_t)(strtod(argv[4], NULL) * 1e9), now = 0;
+    ARRAY(uint64_t) times = {};
+    uint64_t end = uv_hrtime() + (uint64_t)(strtod(argv[4], nullptr) * 1e9), now = 0;
     do {
         size_t length = strlen(script + at);
         uint64_t start = uv_hrtime();

@@ -14,7 +14,7 @@ int main(int argc, char **argv) {
     int status = 0;
     struct rusage usage;
     int64_t start = g_get_monotonic_time();
-    if (argc < 2 || posix_spawn(&child, argv[1], NULL, NULL, argv + 1, environ) != 0 ||
+    if (argc < 2 || posix_spawn(&child, argv[1], nullptr, nullptr, argv + 1, environ) != 0 ||
         wait4(child, &status, 0, &usage) != child)
         return 2;
     printf("\n%f %f\n", (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC,

@@ -41,7 +41,7 @@ static void learn_and_submit(Attempt *attempt, Session *session, const LearnerOp
     bool learned = learn(attempt, session, options, &error);
     result->learner_seconds = read_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu_start;
     result->seconds = read_clock(CLOCK_MONOTONIC) - start;
-    attempt->verdict = learned ? session_submit(session, attempt->hypothesis, &error) : NULL;
+    attempt->verdict = learned ? session_submit(session, attempt->hypothesis, &error) : nullptr;
     if (!attempt->verdict) {
         concept_clear(&attempt->hypothesis);
         result_fail(result, &error);
@@ -64,7 +64,7 @@ Attempt attempt_run(Session *session, const Terms *terms, const char *learner,
                     const LearnerOptions *options) {
     Attempt attempt = {.result = result_new(terms)};
     Result *result = &attempt.result;
-    if (!session_open(session, terms, NULL, &result->error))
+    if (!session_open(session, terms, nullptr, &result->error))
         return attempt;
     const Oracle *oracle = &session->oracle;
     result_describe(result, oracle);

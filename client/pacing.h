@@ -5,7 +5,6 @@
 #pragma once
 
 #include <sched.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* A zeroed one has no partner. */

@@ -15,21 +15,21 @@
 #define SOCKET_NAME "socket"
 #define TOKENS_NAME "tokens"
 
-char *program_path(void) {
-    char *path = g_file_read_link("/proc/self/exe", NULL);
+char *program_path() {
+    char *path = g_file_read_link("/proc/self/exe", nullptr);
     return path ? path : g_strdup("querent");
 }
 
-static char *sibling_server(void) {
+static char *sibling_server() {
     g_autofree char *self = program_path(), *folder = g_path_get_dirname(self);
-    return g_build_filename(folder, "querentd", NULL);
+    return g_build_filename(folder, "querentd", nullptr);
 }
 
 static bool make_folder(PrivateServer *server, Error *error) {
     const char *parent = g_get_tmp_dir();
-    if (strlen(parent) + sizeof "/" FOLDER_TEMPLATE "/" SOCKET_NAME > sizeof(struct sockaddr_un){0}.sun_path)
+    if (strlen(parent) + sizeof "/" FOLDER_TEMPLATE "/" SOCKET_NAME > sizeof(struct sockaddr_un){}.sun_path)
         parent = "/tmp";
-    server->folder = g_build_filename(parent, FOLDER_TEMPLATE, NULL);
+    server->folder = g_build_filename(parent, FOLDER_TEMPLATE, nullptr);
     if (g_mkdtemp(server->folder))
         return true;
     g_clear_pointer(&server->folder, g_free);
@@ -39,8 +39,8 @@ static bool make_folder(PrivateServer *server, Error *error) {
 static void remove_folder(PrivateServer *server) {
     if (!server->folder)
         return;
-    g_autofree char *socket = g_build_filename(server->folder, SOCKET_NAME, NULL);
-    g_autofree char *tokens = g_build_filename(server->folder, TOKENS_NAME, NULL);
+    g_autofree char *socket = g_build_filename(server->folder, SOCKET_NAME, nullptr);
+    g_autofree char *tokens = g_build_filename(server->folder, TOKENS_NAME, nullptr);
     unlink(socket);
     unlink(tokens);
     rmdir(server->folder);
@@ -69,7 +69,7 @@ static FILE *spawn(PrivateServer *server, const char *const *argv, Error *error)
         return fdopen(output[0], "r");
     close(output[0]);
     error_set(error, ERROR_CONNECTION, "cannot start %s: %s", argv[0], g_strerror(failure));
-    return NULL;
+    return nullptr;
 }
 
 static bool read_address(PrivateServer *server, FILE *output, Error *error) {
@@ -91,21 +91,21 @@ static bool connect_when_ready(PrivateServer *server, FILE *output, bool for_tic
     fclose(output);
     if (!ready)
         return false;
-    g_autofree char *path = g_build_filename(server->folder, SOCKET_NAME, NULL);
-    g_autofree char *address = g_strconcat("unix:", path, NULL);
+    g_autofree char *path = g_build_filename(server->folder, SOCKET_NAME, nullptr);
+    g_autofree char *address = g_strconcat("unix:", path, nullptr);
     server->session =
         session_connect(&(Endpoint){.address = address, .token = server->endpoint.token}, error);
     server->socket_file = open(path, O_PATH | O_CLOEXEC);
     server->endpoint.address = g_strdup_printf("unix:/proc/%d/fd/%d", getpid(), server->socket_file);
-    return server->session != NULL;
+    return server->session != nullptr;
 }
 
 static bool launch(PrivateServer *server, const PrivateOptions *options, Error *error) {
     if (!make_folder(server, error))
         return false;
     g_autofree char *program = options->program ? g_strdup(options->program) : sibling_server();
-    g_autofree char *socket = g_strconcat("unix:", server->folder, "/" SOCKET_NAME, NULL);
-    g_autofree char *tokens = g_build_filename(server->folder, TOKENS_NAME, NULL);
+    g_autofree char *socket = g_strconcat("unix:", server->folder, "/" SOCKET_NAME, nullptr);
+    g_autofree char *tokens = g_build_filename(server->folder, TOKENS_NAME, nullptr);
     const char *argv[11] = {program, "--private", "--listen", socket};
     size_t count = 4;
     if (options->targets) {
@@ -137,7 +137,7 @@ PrivateServer *private_server_start(const PrivateOptions *options, Error *error)
     pthread_sigmask(SIG_BLOCK, &ending, &before);
     bool started = launch(server, options, error);
     remove_folder(server);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     if (!started)
         g_clear_pointer(&server, private_server_stop);
     return server;
@@ -152,7 +152,7 @@ void private_server_stop(PrivateServer *server) {
     if (server->pid > 0) {
         /* It holds nothing worth saving, and may be deep in a request that nobody awaits. */
         kill(server->pid, SIGKILL);
-        TEMP_FAILURE_RETRY(waitpid(server->pid, NULL, 0));
+        TEMP_FAILURE_RETRY(waitpid(server->pid, nullptr, 0));
     }
     g_free((char *)server->endpoint.address);
     g_free((char *)server->endpoint.token);

@@ -31,4 +31,4 @@ void private_server_stop(PrivateServer *server); /* accepts NULL */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PrivateServer, private_server_stop)
 
 /* The path of the running program. The caller frees it. */
-char *program_path(void);
+char *program_path();

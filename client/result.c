@@ -52,7 +52,7 @@ void result_absorb(Result *result, const cJSON *reply) {
         result->counts = counts;
         result->counted = true;
     }
-    Measurement measured = {0};
+    Measurement measured = {};
     if (measurement_read(reply, &measured, &absent) && measured.samples > 0)
         result->measured = measured;
     absorb_text(reply, "strategy", result->strategy, sizeof result->strategy);
@@ -100,8 +100,8 @@ static void write_text(GString *json, const char *name, const char *text) {
 }
 
 static void write_terms(GString *json, const Terms *terms) {
-    g_autofree char *allowed = terms->queries ? query_set_text(terms->queries) : NULL;
-    g_autoptr(GString) budget = g_string_new(NULL);
+    g_autofree char *allowed = terms->queries ? query_set_text(terms->queries) : nullptr;
+    g_autoptr(GString) budget = g_string_new(nullptr);
     for (QueryKind kind = 0; terms->budgeted && kind < QUERY_KINDS; kind++)
         if (terms->budget.queries[kind] != BUDGET_UNLIMITED)
             g_string_append_printf(budget, "%s%s=%" PRIu64, budget->len ? "," : "", query_kinds[kind].name,
@@ -141,7 +141,7 @@ void result_write(const Result *result, const Terms *terms, const char *learner,
     write_text(json, "learner", learner);
     write_text(json, "algorithm", result->algorithm);
     write_text(json, "target", terms->target);
-    write_text(json, "class", result->class ? result->class->name : NULL);
+    write_text(json, "class", result->class ? result->class->name : nullptr);
     json_write_real_member(json, "variables", result->n ? (double)result->n : NAN);
     json_write_real_member(json, "alphabet_size", result->alphabet ? (double)result->alphabet : NAN);
     json_write_real_member(json, "size", result->size);
@@ -158,6 +158,6 @@ void result_write(const Result *result, const Terms *terms, const char *learner,
     json_write_real_member(json, "learner_seconds", result->learner_seconds);
     json_write_real_member(json, "server_seconds", result->server_seconds);
     write_terms(json, terms);
-    write_text(json, "message", outcome_is_success(result->outcome) ? NULL : result->error.message);
+    write_text(json, "message", outcome_is_success(result->outcome) ? nullptr : result->error.message);
     write_text(json, "version", QUERENT_VERSION);
 }

@@ -12,7 +12,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 static GString *row_text(const Result *result, const Terms *terms, const char *learner, const char *options) {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *time = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    GString *json = g_string_new(NULL);
+    GString *json = g_string_new(nullptr);
     g_string_printf(json, "{\"format\":%d,\"time\":\"%s\"", RESULT_FORMAT_VERSION, time);
     result_write(result, terms, learner, json);
     json_write_text_member(json, "options", options);
@@ -33,12 +33,12 @@ static FILE *open_log(const char *path, const cJSON *row, GString *lead, Error *
     bool csv = file_has_extension(path, ".csv");
     if (!csv && !file_has_extension(path, ".jsonl") && !file_has_extension(path, ".ndjson")) {
         error_set(error, ERROR_BAD_INPUT, "%s: a log's name must end in .csv or .jsonl", path);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(FILE) file = fopen(path, "a+e");
     if (!file || flock(fileno(file), LOCK_EX) != 0) {
         file_error(path, error);
-        return NULL;
+        return nullptr;
     }
     if (csv)
         csv_write_header(row, lead);
@@ -48,7 +48,7 @@ static FILE *open_log(const char *path, const cJSON *row, GString *lead, Error *
     if (csv ? !is_same_header(first, lead->str) : !strstr(first, "\"outcome\"")) {
         error_set(error, ERROR_BAD_INPUT, "%s has other columns than this version logs; name a new file",
                   path);
-        return NULL;
+        return nullptr;
     }
     g_string_assign(lead, fseek(file, -1, SEEK_END) == 0 && fgetc(file) != '\n' ? "\n" : "");
     fseek(file, 0, SEEK_END);
@@ -56,16 +56,16 @@ static FILE *open_log(const char *path, const cJSON *row, GString *lead, Error *
 }
 
 bool result_log_check(const char *path, Error *error) {
-    Result blank = result_new(&(Terms){0});
-    g_autoptr(GString) json = row_text(&blank, &(Terms){0}, "", ""), lead = g_string_new(NULL);
+    Result blank = result_new(&(Terms){});
+    g_autoptr(GString) json = row_text(&blank, &(Terms){}, "", ""), lead = g_string_new(nullptr);
     g_autoptr(cJSON) row = cJSON_Parse(json->str);
     g_autoptr(FILE) file = open_log(path, row, lead, error);
-    return file != NULL;
+    return file != nullptr;
 }
 
 bool result_log_append(const char *path, const Result *result, const Terms *terms, const char *learner,
                        const char *options, Error *error) {
-    g_autoptr(GString) json = row_text(result, terms, learner, options), text = g_string_new(NULL);
+    g_autoptr(GString) json = row_text(result, terms, learner, options), text = g_string_new(nullptr);
     g_autoptr(cJSON) row = cJSON_Parse(json->str);
     g_autoptr(FILE) file = open_log(path, row, text, error);
     if (!file)

@@ -19,14 +19,14 @@ bool session_distrust(Session *session, Error *error) {
 static cJSON *receive(Session *session, Line *line, Error *error) {
     if (!session->transport) {
         error_set(error, ERROR_CONNECTION, "the connection to %s is lost", session->endpoint.address);
-        return NULL;
+        return nullptr;
     }
     if (!transport_receive(session->transport, line, error)) {
         disconnect(session);
         bool maybe_tls = session->received == 0 && !g_str_has_prefix(session->endpoint.address, "tls:");
         error_at(error, "lost %s%s", session->endpoint.address,
                  maybe_tls ? " (if it uses TLS, put tls: before the address)" : "");
-        return NULL;
+        return nullptr;
     }
     cJSON *reply = json_parse(line->text, line->length, LIMIT_FILE_NODES, error);
     if (!reply)
@@ -38,7 +38,7 @@ static cJSON *if_ok(cJSON *reply, Error *error) {
     if (reply && reply_is_ok(reply, error))
         return reply;
     cJSON_Delete(reply);
-    return NULL;
+    return nullptr;
 }
 
 /* A failure is left for the read that follows, since a server may give its reason before it hangs up. */
@@ -56,7 +56,7 @@ static cJSON *exchange(Session *session, const GString *request, Error *error) {
 }
 
 static bool has_feature(const cJSON *greeting, const char *name) {
-    const cJSON *feature = NULL;
+    const cJSON *feature = nullptr;
     cJSON_ArrayForEach (feature, json_member(greeting, "features"))
         if (g_strcmp0(cJSON_GetStringValue(feature), name) == 0)
             return true;
@@ -67,13 +67,13 @@ static bool dial(Session *session, Error *error) {
     disconnect(session);
     session->transport = transport_open(&session->endpoint, error);
     if (!session->transport || !session->endpoint.token)
-        return session->transport != NULL;
+        return session->transport != nullptr;
     g_autoptr(GString) hello = g_string_new("{\"op\":\"hello\"");
     json_write_text_member(hello, "token", session->endpoint.token);
     json_write_raw(hello, "}\n");
     g_autoptr(cJSON) reply = exchange(session, hello, error);
     session->in_contest |= has_feature(reply, "contest");
-    return reply != NULL;
+    return reply != nullptr;
 }
 
 /* In a contest a second `open` could start the next attempt, if the lost reply was this one's verdict. */
@@ -116,14 +116,14 @@ static cJSON *receive_patiently(Session *session, Line *line, Error *error) {
          pause = MIN(2 * pause, LONGEST_PAUSE_US)) {
         cJSON_Delete(reply);
         g_usleep(pause);
-        reply = resume(session, error) ? receive(session, line, error) : NULL;
+        reply = resume(session, error) ? receive(session, line, error) : nullptr;
         if (is_settled(session, reply, error))
             return reply;
     }
     cJSON_Delete(reply);
     disconnect(session);
     session->resumable = session->in_contest = false; /* so that the rest of the window fails at once */
-    return NULL;
+    return nullptr;
 }
 
 GString *session_begin(Session *session, const char *op) {
@@ -162,7 +162,7 @@ cJSON *session_take(Session *session, bool of_run, Error *error) {
 }
 
 static const char *keep(Session *session, const char *text) {
-    return text ? g_string_chunk_insert(session->texts, text) : NULL;
+    return text ? g_string_chunk_insert(session->texts, text) : nullptr;
 }
 
 Session *session_connect(const Endpoint *endpoint, Error *error) {
@@ -171,10 +171,10 @@ Session *session_connect(const Endpoint *endpoint, Error *error) {
     session->texts = g_string_chunk_new(256);
     session->endpoint = (Endpoint){keep(session, endpoint->address), keep(session, endpoint->token),
                                    keep(session, endpoint->pin), keep(session, endpoint->ca_file)};
-    session->opening = g_string_new(NULL);
+    session->opening = g_string_new(nullptr);
     for (size_t i = 0; i < SESSION_WINDOW; i++)
-        session->requests[i] = g_string_new(NULL);
-    return dial(session, error) ? g_steal_pointer(&session) : NULL;
+        session->requests[i] = g_string_new(nullptr);
+    return dial(session, error) ? g_steal_pointer(&session) : nullptr;
 }
 
 static void forget_run(Session *session) {
@@ -183,7 +183,7 @@ static void forget_run(Session *session) {
     session->oracle = (Oracle){.ask = session_ask};
     session->running = session->resumable = false;
     session->seq = session->resumed_seq = 0;
-    session->tally = (Counts){0};
+    session->tally = (Counts){};
 }
 
 void session_free(Session *session) {
@@ -207,7 +207,7 @@ cJSON *session_call(Session *session, const char *op, const char *members, Error
 /* A newer server may offer kinds of query that this client has never heard of. */
 static QuerySet known_queries(const cJSON *names) {
     QuerySet set = 0;
-    const cJSON *name = NULL;
+    const cJSON *name = nullptr;
     cJSON_ArrayForEach (name, names) {
         QueryKind kind = QUERY_MQ;
         Error unknown;
@@ -222,7 +222,7 @@ bool oracle_describe(Oracle *oracle, const cJSON *reply, Error *error) {
     const char *strategy = cJSON_GetStringValue(json_member(reply, "strategy"));
     oracle->strategy = strategy ? strategy : "";
     oracle->queries = known_queries(json_member(reply, "queries"));
-    oracle->class = class ? class_named(class, error) : NULL;
+    oracle->class = class ? class_named(class, error) : nullptr;
     return oracle->class && domain_read(reply, oracle->class, &oracle->domain, error);
 }
 

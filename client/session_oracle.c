@@ -18,7 +18,7 @@ static size_t post_part(Session *session, const char *op, const Query *query, si
 /* A refused request changes nothing, so its number is used again. */
 static cJSON *take_numbered(Session *session, Error *error) {
     cJSON *reply = session_take(session, true, error);
-    session->seq += reply != NULL;
+    session->seq += reply != nullptr;
     return reply;
 }
 
@@ -66,7 +66,7 @@ bool session_ask(Oracle *oracle, const Query *query, Answer *answer, Error *erro
 }
 
 cJSON *session_submit(Session *session, Concept hypothesis, Error *error) {
-    cJSON *reply = NULL;
+    cJSON *reply = nullptr;
     do {
         post_part(session, "submit", &(Query){QUERY_EQ, .hypothesis = &hypothesis}, 0);
         reply = take_numbered(session, error);

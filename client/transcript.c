@@ -14,7 +14,7 @@ void transcript_writer_add(void *context, Line request, Line reply) {
     TranscriptWriter *writer = context;
     if (!writer->begun) {
         /* A pipe or a terminal cannot be emptied, and need not be. */
-        G_GNUC_UNUSED int emptied = ftruncate(fileno(writer->file), 0);
+        [[maybe_unused]] int emptied = ftruncate(fileno(writer->file), 0);
         fprintf(writer->file, "{\"transcript\":%d,\"version\":\"%s\"}\n", TRANSCRIPT_FORMAT_VERSION,
                 QUERENT_VERSION);
         writer->begun = true;

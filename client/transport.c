@@ -24,7 +24,7 @@ struct Transport {
 
 const char *environment_text(const char *name) {
     const char *text = g_getenv(name);
-    return text && *text ? text : NULL;
+    return text && *text ? text : nullptr;
 }
 
 Endpoint endpoint_with_environment(Endpoint endpoint) {
@@ -79,7 +79,7 @@ static bool write_socket(Transport *transport, const char *bytes, size_t length,
 
 static bool flush_tls(Transport *transport, Error *error) {
     BIO *output = SSL_get_wbio(transport->tls);
-    char *bytes = NULL;
+    char *bytes = nullptr;
     long length = BIO_get_mem_data(output, &bytes);
     bool written = write_socket(transport, bytes, (size_t)length, error);
     (void)BIO_reset(output);
@@ -166,9 +166,9 @@ static int connect_socket(const Address *address, bool loopback_only, Error *err
 }
 
 static SSL *new_tls(const Endpoint *endpoint, const Address *address, Error *error) {
-    SSL_CTX *context = tls_client_context(endpoint->ca_file, endpoint->pin != NULL, error);
+    SSL_CTX *context = tls_client_context(endpoint->ca_file, endpoint->pin != nullptr, error);
     if (!context)
-        return NULL;
+        return nullptr;
     SSL *tls = SSL_new(context);
     SSL_CTX_free(context);
     SSL_set_bio(tls, BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
@@ -179,7 +179,7 @@ static SSL *new_tls(const Endpoint *endpoint, const Address *address, Error *err
         return tls;
     error_set(error, ERROR_BAD_INPUT, "%s is no name that a certificate can have", host);
     SSL_free(tls);
-    return NULL;
+    return nullptr;
 }
 
 static bool explain_handshake(const Transport *transport, const char *pin, Error *error) {
@@ -228,7 +228,7 @@ Transport *transport_open(const Endpoint *endpoint, Error *error) {
     if (establish(transport, endpoint, error))
         return transport;
     transport_close(transport);
-    return NULL;
+    return nullptr;
 }
 
 void transport_pair(Transport *transport, pid_t server) {

@@ -36,7 +36,7 @@ static inline void *array_storage(void *items, size_t *capacity, size_t needed, 
 /* The item may come from the array itself. */
 #define array_push(array, ...)                                                                               \
     do {                                                                                                     \
-        __typeof__(*(array)->items) array_item = (__VA_ARGS__);                                              \
+        typeof(*(array)->items) array_item = (__VA_ARGS__);                                                  \
         array_reserve(array, (array)->count + 1);                                                            \
         (array)->items[(array)->count++] = array_item;                                                       \
     } while (0)
@@ -44,4 +44,4 @@ static inline void *array_storage(void *items, size_t *capacity, size_t needed, 
 #define array_pop(array) ((array)->items[--(array)->count])
 #define array_last(array) ((array)->items[(array)->count - 1])
 #define array_free(array)                                                                                    \
-    (g_free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
+    (g_free((array)->items), (array)->items = nullptr, (void)((array)->count = (array)->capacity = 0))

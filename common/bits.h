@@ -1,7 +1,6 @@
 /* Bit vectors as 64-bit blocks. Bit i stands for variable x(i+1); bits past the end are kept at 0. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -86,6 +86,6 @@ static inline void concept_label(const Concept *labeller, const Points *points, 
 static inline void concept_clear(Concept *owned) {
     if (owned->value)
         owned->representation->free(owned->value);
-    owned->value = NULL;
+    owned->value = nullptr;
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Concept, concept_clear)

@@ -19,15 +19,15 @@ const DistributionRow distribution_rows[] = {
      "a word of uniform length and uniform symbols (the default)",
      true,
      {.max = DEFAULT_LONGEST}},
-    {0},
+    {},
 };
 
-Distribution distribution_default(void) {
+Distribution distribution_default() {
     return distribution_rows[0].defaults;
 }
 
 static const DistributionRow *row_named(const char *name, bool over_words, Error *error) {
-    g_autoptr(GString) valid = g_string_new(NULL);
+    g_autoptr(GString) valid = g_string_new(nullptr);
     for (const DistributionRow *row = distribution_rows; row->name; row++) {
         if (row->over_words != over_words)
             continue;
@@ -37,14 +37,14 @@ static const DistributionRow *row_named(const char *name, bool over_words, Error
     }
     error_set(error, ERROR_BAD_INPUT, "there is no distribution \"%.60s\" of %s; the choices are %s", name,
               over_words ? "words" : "vectors", valid->str);
-    return NULL;
+    return nullptr;
 }
 
 bool distribution_parse(const char *text, const Domain *domain, Distribution *distribution, Error *error) {
     Spec spec;
     if (!spec_parse(&spec, text, error))
         return false;
-    const DistributionRow *row = row_named(spec.name, domain->alphabet != NULL, error);
+    const DistributionRow *row = row_named(spec.name, domain->alphabet != nullptr, error);
     if (!row || !spec_fits_usage(&spec, row->usage, error))
         return false;
     if (g_str_has_prefix(row->usage, "p=") && !spec_text(&spec, "p"))
@@ -76,7 +76,7 @@ static uint64_t biased_block(double p, Random *random) {
 
 static void draw_vector(const Distribution *distribution, Random *random, Vectors *vectors) {
     double p = distribution->p_is_drawn ? random_unit(random) : distribution->p;
-    uint64_t *bits = vectors_add(vectors, NULL);
+    uint64_t *bits = vectors_add(vectors, nullptr);
     size_t blocks = bits_blocks(vectors->n);
     for (size_t i = 0; i < blocks; i++)
         bits[i] = biased_block(p, random);

@@ -22,7 +22,7 @@ typedef struct DistributionRow {
 extern const DistributionRow distribution_rows[];
 
 /* `uniform`, for either kind of domain. */
-Distribution distribution_default(void);
+Distribution distribution_default();
 /* Fails with ERROR_BAD_INPUT or ERROR_TOO_LARGE. */
 bool distribution_parse(const char *text, const Domain *domain, Distribution *distribution, Error *error);
 /* The most bits or symbols in an example, and at least 1. */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 typedef enum ErrorCode {
     ERROR_NONE,
@@ -30,9 +29,11 @@ typedef struct Error {
 } Error;
 
 /* These three return false, so that a caller can `return error_set(...)`. */
-bool error_set(Error *error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+[[gnu::format(printf, 3, 4)]]
+bool error_set(Error *error, ErrorCode code, const char *format, ...);
 /* Puts "PLACE: " before the message. */
-bool error_at(Error *error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+[[gnu::format(printf, 2, 3)]]
+bool error_at(Error *error, const char *format, ...);
 /* Turns ERROR_BAD_INPUT into the code that fits the caller's context, and leaves any other. */
 bool error_recode(Error *error, ErrorCode code);
 

@@ -27,17 +27,17 @@ static bool read_bytes(const char *path, GString *bytes, Error *error) {
 }
 
 GString *file_read_text(const char *path, Error *error) {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     if (!read_bytes(path, text, error))
-        return NULL;
-    const char *invalid = NULL;
+        return nullptr;
+    const char *invalid = nullptr;
     if (!g_utf8_validate_len(text->str, text->len, &invalid)) {
         size_t line = 1;
         for (const char *p = text->str; p < invalid; p++)
             line += *p == '\n';
         error_set(error, ERROR_BAD_INPUT, "%s: line %zu is not UTF-8 text; save the file as UTF-8", path,
                   line);
-        return NULL;
+        return nullptr;
     }
     if (g_str_has_prefix(text->str, "\xEF\xBB\xBF"))
         g_string_erase(text, 0, 3);
@@ -56,7 +56,7 @@ static void explain_bad_json(const GString *text, Error *error) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(slips); i++) {
         g_autofree char *outside_strings =
-            g_strconcat("\"(?:[^\"\\\\]++|\\\\.)*+\"(*SKIP)(*FAIL)|", slips[i][0], NULL);
+            g_strconcat("\"(?:[^\"\\\\]++|\\\\.)*+\"(*SKIP)(*FAIL)|", slips[i][0], nullptr);
         if (g_regex_match_simple(outside_strings, text->str, G_REGEX_RAW, 0)) {
             error_set(error, ERROR_BAD_INPUT, "%s; %s", error->message, slips[i][1]);
             return;
@@ -74,7 +74,7 @@ cJSON *file_parse_json(const GString *text, Error *error) {
 
 cJSON *file_read_json(const char *path, Error *error) {
     g_autoptr(GString) text = file_read_text(path, error);
-    cJSON *json = text ? file_parse_json(text, error) : NULL;
+    cJSON *json = text ? file_parse_json(text, error) : nullptr;
     if (text && !json)
         error_at(error, "%s", path);
     return json;
@@ -99,7 +99,7 @@ bool file_write(const char *path, const char *bytes, size_t length, int mode, Er
     bool exists = lstat(path, &status) == 0;
     if (exists && !S_ISREG(status.st_mode))
         return write_in_place(path, bytes, length, mode, error);
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     return g_file_set_contents_full(path, bytes, (gssize)length,
                                     G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
                                     exists ? (int)status.st_mode & mode : mode, &failure) ||

@@ -20,7 +20,7 @@ bool json_check_members(const cJSON *object, const char *const *names, const cha
         return error_set(error, ERROR_BAD_INPUT, "expected a JSON object");
     for (const cJSON *member = object->child; member; member = member->next) {
         if (!is_listed(member->string, names) && !is_listed(member->string, more_names)) {
-            g_autoptr(GString) valid = g_string_new(NULL);
+            g_autoptr(GString) valid = g_string_new(nullptr);
             append_list(valid, names);
             append_list(valid, more_names);
             return error_set(error, ERROR_BAD_INPUT, "unknown field \"%.60s\"; the fields here are %s",
@@ -60,16 +60,16 @@ const char *json_read_string(const cJSON *item, const char *what, Error *error) 
     if (cJSON_IsString(item))
         return item->valuestring;
     error_set(error, ERROR_BAD_INPUT, "%s %s", what, item ? "must be a string" : "is missing");
-    return NULL;
+    return nullptr;
 }
 
 Names *json_read_names(const cJSON *item, const char *what, size_t most, Error *error) {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
-    const cJSON *name = cJSON_IsArray(item) ? item->child : NULL;
+    const cJSON *name = cJSON_IsArray(item) ? item->child : nullptr;
     for (; name && cJSON_IsString(name); name = name->next)
         g_ptr_array_add(items, name->valuestring);
 
-    Names *names = NULL;
+    Names *names = nullptr;
     if (!cJSON_IsArray(item) || name)
         error_set(error, ERROR_BAD_INPUT, "%s %s", what, item ? "must be an array of strings" : "is missing");
     else if (items->len > most)

@@ -11,7 +11,7 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
 /* The largest whole number that a double carries safely: 15 digits. */
-#define JSON_INTEGER_MAX INT64_C(999999999999999)
+constexpr int64_t JSON_INTEGER_MAX = 999999999999999;
 
 /*
  * Parses one value. It also refuses what cJSON would let through or misread: text after the value, invalid
@@ -34,7 +34,7 @@ static inline bool json_same_name(const char *a, const char *b) {
 /* NULL if it is absent, or if `object` is NULL or no object. */
 static inline const cJSON *json_member(const cJSON *object, const char *name) {
     if (!object || (object->type & 0xFF) != cJSON_Object)
-        return NULL;
+        return nullptr;
     const cJSON *member = object->child;
     while (member && !json_same_name(member->string, name))
         member = member->next;

@@ -76,7 +76,7 @@ uint64_t json_parsing_cost(const char *text, size_t length) {
 }
 
 static bool check_text(const char *text, size_t length, size_t most_nodes, Error *error) {
-    const char *invalid = NULL;
+    const char *invalid = nullptr;
     if (!is_ascii_without_nul(text, length) && !g_utf8_validate_len(text, length, &invalid))
         return refuse_at(text, invalid, *invalid ? "a byte that is not UTF-8" : "a NUL character", error);
     if (length >= most_nodes && count_punctuation(text, length) > most_nodes &&
@@ -96,7 +96,7 @@ static cJSON *parse_whole(const char *text, size_t length, Error *error) {
     if (error)
         refuse_at(text, stop, value ? "text after the JSON value" : "invalid JSON", error);
     cJSON_Delete(value);
-    return NULL;
+    return nullptr;
 }
 
 typedef struct Lifted {
@@ -126,7 +126,7 @@ static void lift_strings(const char *text, const char *end, GString *skeleton, L
 }
 
 static void put_back(char **string, const Lifted **next) {
-    if (!*string || (uint8_t) * *string != LIFTED)
+    if (!*string || (uint8_t)**string != LIFTED)
         return;
     Lifted lifted = *(*next)++;
     cJSON_free(*string);
@@ -136,23 +136,26 @@ static void put_back(char **string, const Lifted **next) {
 
 /* Visits the strings in the order of the text. */
 static void put_all_back(cJSON *item, const Lifted *next) {
-    ARRAY(cJSON *) later = {0};
+    ARRAY(cJSON *) later = {};
     while (item) {
         put_back(&item->string, &next);
         put_back(&item->valuestring, &next);
         if (item->child && item->next)
             array_push(&later, item->next);
-        item = item->child ? item->child : item->next ? item->next : later.count ? array_pop(&later) : NULL;
+        item = item->child   ? item->child
+               : item->next  ? item->next
+               : later.count ? array_pop(&later)
+                             : nullptr;
     }
     array_free(&later);
 }
 
 /* Batches and packed automata are mostly long strings, so cJSON gets the text with those lifted out. */
 static cJSON *parse_lifted(const char *text, size_t length) {
-    g_autoptr(GString) skeleton = g_string_new(NULL);
-    LiftedStrings lifted = {0};
+    g_autoptr(GString) skeleton = g_string_new(nullptr);
+    LiftedStrings lifted = {};
     lift_strings(text, text + length, skeleton, &lifted);
-    cJSON *value = lifted.count > 0 ? parse_whole(skeleton->str, skeleton->len, NULL) : NULL;
+    cJSON *value = lifted.count > 0 ? parse_whole(skeleton->str, skeleton->len, nullptr) : nullptr;
     put_all_back(value, lifted.items);
     array_free(&lifted);
     return value;
@@ -162,7 +165,7 @@ cJSON *json_parse(const char *text, size_t length, size_t most_nodes, Error *err
     bool has_escapes = memchr(text, '\\', length);
     if (!check_text(text, length, most_nodes, error) ||
         (has_escapes && !check_escapes(text, text + length, error)))
-        return NULL;
-    cJSON *value = length >= SHORTEST_LIFTED_TEXT && !has_escapes ? parse_lifted(text, length) : NULL;
+        return nullptr;
+    cJSON *value = length >= SHORTEST_LIFTED_TEXT && !has_escapes ? parse_lifted(text, length) : nullptr;
     return value ? value : parse_whole(text, length, error);
 }

@@ -17,7 +17,7 @@ static bool add_name(Names *names, const char *name, Error *error) {
     if (strlen(name) > LIMIT_NAME_BYTES)
         return error_set(error, ERROR_TOO_LARGE, "\"%.40s...\" is longer than %d bytes", name,
                          LIMIT_NAME_BYTES);
-    if (!g_utf8_validate(name, -1, NULL))
+    if (!g_utf8_validate(name, -1, nullptr))
         return error_set(error, ERROR_BAD_INPUT, "\"%s\" is not UTF-8", name);
     if (g_hash_table_contains(names->indexes, name))
         return error_set(error, ERROR_BAD_INPUT, "\"%s\" is listed twice", name);
@@ -36,12 +36,12 @@ Names *names_new(const char *const *items, size_t count, Error *error) {
     names->single_characters = true;
     for (size_t i = 0; i < count; i++)
         if (!add_name(names, items[i], error))
-            return NULL;
+            return nullptr;
     return g_steal_pointer(&names);
 }
 
 Names *names_ref(Names *names) {
-    return names ? g_atomic_rc_box_acquire(names) : NULL;
+    return names ? g_atomic_rc_box_acquire(names) : nullptr;
 }
 
 static void clear_names(void *data) {
@@ -56,8 +56,8 @@ void names_unref(Names *names) {
 }
 
 bool names_find(const Names *names, const char *name, uint32_t *index) {
-    void *found = NULL;
-    if (!g_hash_table_lookup_extended(names->indexes, name, NULL, &found))
+    void *found = nullptr;
+    if (!g_hash_table_lookup_extended(names->indexes, name, nullptr, &found))
         return false;
     *index = GPOINTER_TO_UINT(found);
     return true;

@@ -9,7 +9,7 @@ Domain domain_copy(const Domain *domain) {
 void domain_clear(Domain *domain) {
     names_unref(domain->variables);
     names_unref(domain->alphabet);
-    *domain = (Domain){0};
+    *domain = (Domain){};
 }
 
 void vectors_resize(Vectors *vectors, size_t count) {

@@ -7,16 +7,17 @@
 #include <string.h>
 
 const QueryKindRow query_kinds[QUERY_KINDS] = {
-    [QUERY_MQ] = {"mq", SHAPE_POINTS, NULL, "membership: the target's value at a point"},
+    [QUERY_MQ] = {"mq", SHAPE_POINTS, nullptr, "membership: the target's value at a point"},
     [QUERY_EQ] = {"eq", SHAPE_HYPOTHESIS, "equal", "equivalence: yes, or a counterexample"},
-    [QUERY_RP] = {"rp", SHAPE_SETS, NULL, "relevant possibility: whether literals are part of a minterm"},
+    [QUERY_RP] = {"rp", SHAPE_SETS, nullptr, "relevant possibility: whether literals are part of a minterm"},
     [QUERY_SUBSET] = {"subset", SHAPE_HYPOTHESIS, "subset", "whether a hypothesis implies the target"},
     [QUERY_SUPERSET] = {"superset", SHAPE_HYPOTHESIS, "superset", "whether the target implies a hypothesis"},
-    [QUERY_CI] = {"ci", SHAPE_ASSIGNMENTS, NULL,
+    [QUERY_CI] = {"ci", SHAPE_ASSIGNMENTS, nullptr,
                   "constrained instance: whether a partial assignment can reach a value"},
-    [QUERY_EX] = {"ex", SHAPE_EXAMPLES, NULL, "random labelled examples from the run's distribution"},
-    [QUERY_SHOW] = {"show", SHAPE_EXAMPLES, NULL, "the next examples to predict, without their labels"},
-    [QUERY_PREDICT] = {"predict", SHAPE_PREDICTIONS, NULL, "online prediction; the server counts mistakes"},
+    [QUERY_EX] = {"ex", SHAPE_EXAMPLES, nullptr, "random labelled examples from the run's distribution"},
+    [QUERY_SHOW] = {"show", SHAPE_EXAMPLES, nullptr, "the next examples to predict, without their labels"},
+    [QUERY_PREDICT] = {"predict", SHAPE_PREDICTIONS, nullptr,
+                       "online prediction; the server counts mistakes"},
 };
 
 bool query_kind_named(const char *name, QueryKind *kind, Error *error) {
@@ -29,7 +30,7 @@ bool query_kind_named(const char *name, QueryKind *kind, Error *error) {
 }
 
 char *query_set_text(QuerySet set) {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (QueryKind kind = 0; kind < QUERY_KINDS; kind++)
         if (set & QUERY_BIT(kind))
             g_string_append_printf(text, "%s%s", text->len ? ", " : "", query_kinds[kind].name);
@@ -91,7 +92,7 @@ uint64_t counts_total(const Counts *counts) {
     return total;
 }
 
-Budget budget_unlimited(void) {
+Budget budget_unlimited() {
     Budget budget;
     for (QueryKind kind = 0; kind < QUERY_KINDS; kind++)
         budget.queries[kind] = BUDGET_UNLIMITED;

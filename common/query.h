@@ -88,12 +88,12 @@ typedef struct Counts {
 void counts_add(Counts *counts, const Query *query, const Answer *answer);
 uint64_t counts_total(const Counts *counts);
 
-#define BUDGET_UNLIMITED UINT64_MAX
+constexpr uint64_t BUDGET_UNLIMITED = UINT64_MAX;
 
 typedef struct Budget {
     uint64_t queries[QUERY_KINDS];
 } Budget;
 
-Budget budget_unlimited(void);
+Budget budget_unlimited();
 /* Refuses a batch that would not fit whole. */
 bool budget_covers(const Budget *budget, const Counts *counts, const Query *query, Error *error);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* The stream is libsodium's, since OpenSSL takes milliseconds to make its first cipher ready. */
-__attribute__((constructor)) static void start_sodium(void) {
+[[gnu::constructor]] static void start_sodium() {
     if (sodium_init() < 0)
         g_error("the source of randomness failed");
 }
@@ -75,7 +75,7 @@ uint32_t *random_permutation(Random *random, uint32_t count) {
     return items;
 }
 
-char *random_secret(void) {
+char *random_secret() {
     uint64_t halves[2];
     randombytes_buf(halves, sizeof halves);
     return g_strdup_printf("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", halves[0], halves[1]);

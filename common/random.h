@@ -1,7 +1,6 @@
 /* Seeded, portable randomness from a cryptographic stream, so that outputs tell nothing of the seed. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -30,4 +29,4 @@ void random_shuffle(Random *random, uint32_t *items, size_t count);
 uint32_t *random_permutation(Random *random, uint32_t count);
 
 /* 128 unguessable bits in hexadecimal, for seeds, tickets and tokens. The caller frees it. */
-char *random_secret(void);
+char *random_secret();

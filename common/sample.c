@@ -7,9 +7,9 @@ enum { LARGEST_SIZE = 100000, DRAWS_A_POINT = 16, DRAWN_AT_ONCE = 1024 };
 
 bool sample_read(const cJSON *object, const Domain *domain, Sample *sample, Error *error) {
     int64_t size = 0;
-    const char *spec = NULL;
+    const char *spec = nullptr;
     bool valid =
-        json_check_members(object, (const char *const[]){"size", "distribution", NULL}, NULL, error) &&
+        json_check_members(object, (const char *const[]){"size", "distribution", nullptr}, nullptr, error) &&
         json_read_integer(json_member(object, "size"), "size", 2, LARGEST_SIZE, &size, error) &&
         (spec = json_read_string(json_member(object, "distribution"), "distribution", error)) &&
         distribution_parse(spec, domain, &sample->distribution, error);
@@ -24,7 +24,7 @@ Concept concept_constant(const ConceptClass *class, const Domain *domain, bool l
         return dfa_concept(dfa);
     }
     const cJSON text = {.type = cJSON_String, .valuestring = label ? "1" : "0"};
-    return (Concept){class->representation, class->representation->read(&text, domain, &(Error){0})};
+    return (Concept){class->representation, class->representation->read(&text, domain, &(Error){})};
 }
 
 /* The points of one label. */
@@ -38,7 +38,7 @@ static void offer(Half *half, const Points *points, size_t index) {
     if (half->room == 0)
         return;
     const Vectors *vectors = &points->vectors;
-    Word word = vectors->count ? (Word){0} : words_at(&points->words, index);
+    Word word = vectors->count ? (Word){} : words_at(&points->words, index);
     GBytes *key = vectors->count
                       ? g_bytes_new(vectors_at(vectors, index), bits_blocks(vectors->n) * sizeof(uint64_t))
                       : g_bytes_new(word.symbols, word.length * sizeof(Symbol));
@@ -49,7 +49,7 @@ static void offer(Half *half, const Points *points, size_t index) {
 }
 
 static void draw(const Sample *sample, const Target *target, Random *random, Half halves[2]) {
-    g_auto(Points) drawn = {0};
+    g_auto(Points) drawn = {};
     uint8_t labels[DRAWN_AT_ONCE];
     for (size_t draws = 0;
          draws < (size_t)sample->size * DRAWS_A_POINT && halves[0].room + halves[1].room > 0;
@@ -64,7 +64,7 @@ static void draw(const Sample *sample, const Target *target, Random *random, Hal
 
 static void top_up(const Target *target, bool label, Random *random, Half *half) {
     g_auto(Concept) opposite = concept_constant(target->class, &target->domain, !label);
-    g_auto(Points) found = {0};
+    g_auto(Points) found = {};
     const Preference preference = {.order = ORDER_RANDOM, .random = random};
     for (size_t tries = half->room; tries > 0; tries--) {
         points_reset(&found, &target->domain);
@@ -89,9 +89,9 @@ double sample_accuracy(const Sample *sample, const Target *target, const char *s
     random_init(&random, seed, "sample", 0);
     Half halves[2];
     for (int label = 0; label < 2; label++) {
-        halves[label] = (Half){
-            .seen = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
-            .room = sample->size / 2};
+        halves[label] = (Half){.seen = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                                             (GDestroyNotify)g_bytes_unref, nullptr),
+                               .room = sample->size / 2};
         points_reset(&halves[label].points, &target->domain);
     }
     draw(sample, target, &random, halves);

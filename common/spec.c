@@ -47,7 +47,7 @@ const char *spec_text(const Spec *spec, const char *key) {
     for (size_t i = 0; i < spec->count; i++)
         if (strcmp(spec->keys[i], key) == 0)
             return spec->values[i];
-    return NULL;
+    return nullptr;
 }
 
 bool spec_required(const Spec *spec, const char *key, uint32_t least, uint32_t most, uint32_t *value,
@@ -64,8 +64,8 @@ bool spec_optional(const Spec *spec, const char *key, uint32_t least, uint32_t m
     if (!text)
         return true;
     guint64 number = 0;
-    if (!g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL))
-        return error_set(error, g_ascii_strtod(text, NULL) > most ? ERROR_TOO_LARGE : ERROR_BAD_INPUT,
+    if (!g_ascii_string_to_unsigned(text, 10, least, most, &number, nullptr))
+        return error_set(error, g_ascii_strtod(text, nullptr) > most ? ERROR_TOO_LARGE : ERROR_BAD_INPUT,
                          "%s: %s=%s is not a whole number from %u to %u", spec->name, key, text, least, most);
     *value = (uint32_t)number;
     return true;
@@ -76,7 +76,7 @@ bool spec_optional_real(const Spec *spec, const char *key, double least, double 
     const char *text = spec_text(spec, key);
     if (!text)
         return true;
-    char *end = NULL;
+    char *end = nullptr;
     double number = g_ascii_strtod(text, &end);
     if (end == text || *end || !(number >= least && number <= most))
         return error_set(error, ERROR_BAD_INPUT, "%s: %s=%s is not a number from %g to %g", spec->name, key,

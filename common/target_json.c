@@ -16,7 +16,8 @@ static bool read_variables(const cJSON *object, Domain *domain, Error *error) {
     if (!json_read_integer(json_member(object, "n"), "n", 1, LIMIT_VARIABLES, &n, error))
         return false;
     const cJSON *listed = json_member(object, "variables");
-    g_autoptr(Names) variables = listed ? json_read_names(listed, "variables", LIMIT_VARIABLES, error) : NULL;
+    g_autoptr(Names) variables =
+        listed ? json_read_names(listed, "variables", LIMIT_VARIABLES, error) : nullptr;
     if (listed && !variables)
         return false;
     if (variables && variables->count != n)
@@ -44,33 +45,33 @@ void domain_write(const Domain *domain, GString *json) {
 }
 
 static const ConceptClass *read_class(const cJSON *object, Error *error) {
-    static const char *const vector_members[] = {"version", "class", "n", "variables", NULL};
-    static const char *const word_members[] = {"version", "class", "alphabet", NULL};
+    static const char *const vector_members[] = {"version", "class", "n", "variables", nullptr};
+    static const char *const word_members[] = {"version", "class", "alphabet", nullptr};
     if (!cJSON_IsObject(object)) {
         error_set(error, ERROR_BAD_INPUT, "expected a JSON object that holds a target");
-        return NULL;
+        return nullptr;
     }
     if (!json_check_version(object, "version", TARGET_FORMAT_VERSION, error))
-        return NULL;
+        return nullptr;
     const char *name = json_read_string(json_member(object, "class"), "class", error);
-    const ConceptClass *class = name ? class_named(name, error) : NULL;
+    const ConceptClass *class = name ? class_named(name, error) : nullptr;
     if (!class)
-        return NULL;
+        return nullptr;
     const Representation *representation = class->representation;
     const char *const *members = representation->over_words ? word_members : vector_members;
-    return json_check_members(object, members, representation->members, error) ? class : NULL;
+    return json_check_members(object, members, representation->members, error) ? class : nullptr;
 }
 
 Target *target_read(const cJSON *object, Error *error) {
     const ConceptClass *class = read_class(object, error);
     Domain domain;
     if (!class || !domain_read(object, class, &domain, error))
-        return NULL;
+        return nullptr;
     void *value = class->representation->read_members(object, &domain, error);
-    g_autoptr(Target) target = value ? target_new(class, &domain, value) : NULL;
+    g_autoptr(Target) target = value ? target_new(class, &domain, value) : nullptr;
     domain_clear(&domain);
     if (target && class->admits && !class->admits(value, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&target);
 }
 

@@ -16,7 +16,7 @@ static bool parse_path(const char *path, Address *address, Error *error) {
 static bool parse_host_and_port(const char *text, Address *address) {
     const char *colon = strrchr(text, ':');
     guint64 port = 0;
-    if (!colon || !g_ascii_string_to_unsigned(colon + 1, 10, 0, UINT16_MAX, &port, NULL))
+    if (!colon || !g_ascii_string_to_unsigned(colon + 1, 10, 0, UINT16_MAX, &port, nullptr))
         return false;
     bool bracketed = *text == '[' && colon[-1] == ']';
     g_autofree char *host = g_strndup(text + bracketed, (size_t)(colon - text - 2 * bracketed));
@@ -39,19 +39,19 @@ bool address_parse(const char *text, Address *address, Error *error) {
 char *address_text(const Address *address) {
     const char *scheme = address->tls ? "tls:" : "";
     if (address->is_unix)
-        return g_strconcat(scheme, "unix:", address->path.sun_path, NULL);
+        return g_strconcat(scheme, "unix:", address->path.sun_path, nullptr);
     return g_strdup_printf(strchr(address->host, ':') ? "%s[%s]:%s" : "%s%s:%s", scheme, address->host,
                            address->port);
 }
 
 struct addrinfo *address_resolve(const Address *address, Error *error) {
-    struct addrinfo *found = NULL;
+    struct addrinfo *found = nullptr;
     const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     int status = getaddrinfo(address->host, address->port, &hints, &found);
     if (status == 0)
         return found;
     error_set(error, ERROR_CONNECTION, "cannot find %s: %s", address->host, gai_strerror(status));
-    return NULL;
+    return nullptr;
 }
 
 bool address_is_loopback(const struct sockaddr *resolved) {

@@ -15,7 +15,8 @@ typedef struct Place {
 #define PLACE_OF(field) ((Place){field, SIZE_MAX})
 
 /* The message follows the place: "xs[3]" and " has 2 bits". */
-bool place_error(Place place, Error *error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(4, 5);
+[[gnu::format(printf, 4, 5)]]
+bool place_error(Place place, Error *error, ErrorCode code, const char *format, ...);
 /* Checks that the item is an array of at most LIMIT_BATCH, and gives its size. */
 bool batch_size(const cJSON *array, const char *field, size_t *size, Error *error);
 bool batch_check_size(size_t size, Error *error);

@@ -42,5 +42,5 @@ size_t lines_waiting(const LineBuffer *buffer) {
 
 void lines_free(LineBuffer *buffer) {
     array_free(&buffer->bytes);
-    *buffer = (LineBuffer){0};
+    *buffer = (LineBuffer){};
 }

@@ -3,8 +3,6 @@
 
 #include "common/array.h"
 
-#include <stdbool.h>
-
 /* A zeroed one is empty. */
 typedef struct LineBuffer {
     ARRAY(char) bytes;

@@ -46,23 +46,23 @@ static bool read_point_list(const cJSON *xs, const Domain *domain, Points *point
                             : vectors_read_list(xs, &points->vectors, error);
 }
 
-static bool read_points(const cJSON *request, const ConceptClass *class G_GNUC_UNUSED, const Domain *domain,
+static bool read_points(const cJSON *request, const ConceptClass *, const Domain *domain,
                         ReceivedQuery *received, Error *error) {
     received->query.points = &received->points;
     points_reset(&received->points, domain);
     const cJSON *x = json_member(request, "x");
-    received->single = x != NULL;
+    received->single = x != nullptr;
     if (x)
         return read_point(x, domain, &received->points, error);
     return (domain->alphabet ? read_words : read_vectors)(request, domain, received, error);
 }
 
-static bool read_sets(const cJSON *request, const ConceptClass *class G_GNUC_UNUSED, const Domain *domain,
+static bool read_sets(const cJSON *request, const ConceptClass *, const Domain *domain,
                       ReceivedQuery *received, Error *error) {
     received->query.sets = &received->sets;
     sets_reset(&received->sets);
     const cJSON *literals = json_member(request, "literals");
-    received->single = literals != NULL;
+    received->single = literals != nullptr;
     if (literals)
         return literals_read(literals, PLACE_OF("literals"), domain->n, true, &received->sets, error);
     const cJSON *sets = json_member(request, "sets");
@@ -95,7 +95,7 @@ static bool check_examples(size_t count, const Domain *domain, Error *error) {
                      examples_limit(domain));
 }
 
-static bool read_count(const cJSON *request, const ConceptClass *class G_GNUC_UNUSED, const Domain *domain,
+static bool read_count(const cJSON *request, const ConceptClass *, const Domain *domain,
                        ReceivedQuery *received, Error *error) {
     const cJSON *item = json_member(request, "count");
     int64_t count = 1;
@@ -106,9 +106,9 @@ static bool read_count(const cJSON *request, const ConceptClass *class G_GNUC_UN
     return check_examples(received->query.count, domain, error);
 }
 
-static bool read_predictions(const cJSON *request, const ConceptClass *class G_GNUC_UNUSED,
-                             const Domain *domain, ReceivedQuery *received, Error *error) {
-    received->single = json_member(request, "y") != NULL;
+static bool read_predictions(const cJSON *request, const ConceptClass *, const Domain *domain,
+                             ReceivedQuery *received, Error *error) {
+    received->single = json_member(request, "y") != nullptr;
     received->predictions.count = 0;
     if (!labels_read(request, 0, SIZE_MAX, &received->predictions, error))
         return false;
@@ -126,8 +126,7 @@ static size_t write_sets(const Query *query, size_t start, const Domain *domain,
     return sets_write(query->sets, start, domain->n, json);
 }
 
-static size_t write_hypothesis(const Query *query, size_t start G_GNUC_UNUSED,
-                               const Domain *domain G_GNUC_UNUSED, GString *json) {
+static size_t write_hypothesis(const Query *query, size_t, const Domain *, GString *json) {
     json_write_raw(json, ",\"h\":");
     query->hypothesis->representation->write(query->hypothesis->value, true, json);
     return 1;
@@ -145,14 +144,12 @@ static size_t write_count(const Query *query, size_t start, const Domain *domain
 }
 
 /* Never in parts, since a later part would go on past a mistake in an earlier one. */
-static size_t write_predictions(const Query *query, size_t start, const Domain *domain G_GNUC_UNUSED,
-                                GString *json) {
+static size_t write_predictions(const Query *query, size_t start, const Domain *, GString *json) {
     labels_write(query->predictions + start, query->count - start, false, json);
     return query->count - start;
 }
 
-static void write_labels(const ReceivedQuery *received, const Answer *answer,
-                         const Domain *domain G_GNUC_UNUSED, GString *json) {
+static void write_labels(const ReceivedQuery *received, const Answer *answer, const Domain *, GString *json) {
     labels_write(answer->labels.items, answer->labels.count, received->single, json);
 }
 
@@ -199,13 +196,13 @@ static void write_outcome(const ReceivedQuery *received, const Answer *answer, c
                    answer_is_mistake(&received->query, answer) ? ",\"mistake\":true" : ",\"mistake\":false");
 }
 
-static bool read_labels(const cJSON *reply, QueryKind kind G_GNUC_UNUSED, size_t count,
-                        const Domain *domain G_GNUC_UNUSED, Answer *answer, Error *error) {
+static bool read_labels(const cJSON *reply, QueryKind, size_t count, const Domain *, Answer *answer,
+                        Error *error) {
     return labels_read(reply, count, count, &answer->labels, error);
 }
 
-static bool read_outcome(const cJSON *reply, QueryKind kind G_GNUC_UNUSED, size_t count,
-                         const Domain *domain G_GNUC_UNUSED, Answer *answer, Error *error) {
+static bool read_outcome(const cJSON *reply, QueryKind, size_t count, const Domain *, Answer *answer,
+                         Error *error) {
     return labels_read(reply, MIN(count, 1), count, &answer->labels, error);
 }
 
@@ -221,8 +218,8 @@ static bool read_drawn(const cJSON *reply, QueryKind kind, size_t count, const D
     return kind == QUERY_SHOW || labels_read(reply, count, count, &answer->labels, error);
 }
 
-static bool read_verdict(const cJSON *reply, QueryKind kind, size_t count G_GNUC_UNUSED, const Domain *domain,
-                         Answer *answer, Error *error) {
+static bool read_verdict(const cJSON *reply, QueryKind kind, size_t, const Domain *domain, Answer *answer,
+                         Error *error) {
     const cJSON *verdict = json_member(reply, query_kinds[kind].verdict);
     answer->unknown = kind != QUERY_EQ && cJSON_IsTrue(json_member(reply, "unknown"));
     if (answer->unknown)
@@ -248,35 +245,35 @@ typedef struct ShapeCodec {
 
 static const ShapeCodec codecs[] = {
     [SHAPE_POINTS] = {.fields = (const char *const[]){"x", "xs", "packed", "base", "flips", "prefixes",
-                                                      "suffixes", NULL},
+                                                      "suffixes", nullptr},
                       .forms = {{"x"}, {"xs"}, {"packed"}, {"base", "flips"}, {"prefixes", "suffixes"}},
                       .refusal = ERROR_BAD_QUERY,
                       .read_query = read_points,
                       .write_query = write_points,
                       .write_answer = write_labels,
                       .read_answer = read_labels},
-    [SHAPE_SETS] = {.fields = (const char *const[]){"literals", "sets", NULL},
+    [SHAPE_SETS] = {.fields = (const char *const[]){"literals", "sets", nullptr},
                     .forms = {{"literals"}, {"sets"}},
                     .refusal = ERROR_BAD_QUERY,
                     .read_query = read_sets,
                     .write_query = write_sets,
                     .write_answer = write_labels,
                     .read_answer = read_labels},
-    [SHAPE_HYPOTHESIS] = {.fields = (const char *const[]){"h", NULL},
+    [SHAPE_HYPOTHESIS] = {.fields = (const char *const[]){"h", nullptr},
                           .forms = {{"h"}},
                           .refusal = ERROR_BAD_HYPOTHESIS,
                           .read_query = read_hypothesis,
                           .write_query = write_hypothesis,
                           .write_answer = write_verdict,
                           .read_answer = read_verdict},
-    [SHAPE_ASSIGNMENTS] = {.fields = (const char *const[]){"literals", "sets", "value", NULL},
+    [SHAPE_ASSIGNMENTS] = {.fields = (const char *const[]){"literals", "sets", "value", nullptr},
                            .forms = {{"literals", "value"}, {"sets", "value"}},
                            .refusal = ERROR_BAD_QUERY,
                            .read_query = read_assignments,
                            .write_query = write_assignments,
                            .write_answer = write_labels,
                            .read_answer = read_labels},
-    [SHAPE_EXAMPLES] = {.fields = (const char *const[]){"count", NULL},
+    [SHAPE_EXAMPLES] = {.fields = (const char *const[]){"count", nullptr},
                         .forms = {{"count"}},
                         .refusal = ERROR_BAD_QUERY,
                         .may_be_bare = true,
@@ -284,7 +281,7 @@ static const ShapeCodec codecs[] = {
                         .write_query = write_count,
                         .write_answer = write_drawn,
                         .read_answer = read_drawn},
-    [SHAPE_PREDICTIONS] = {.fields = (const char *const[]){"y", "ys", NULL},
+    [SHAPE_PREDICTIONS] = {.fields = (const char *const[]){"y", "ys", nullptr},
                            .forms = {{"y"}, {"ys"}},
                            .refusal = ERROR_BAD_QUERY,
                            .read_query = read_predictions,
@@ -313,7 +310,7 @@ static bool check_form(const cJSON *request, const ShapeCodec *codec, Error *err
             (!form[1] || json_member(request, form[1])))
             return true;
     }
-    g_autoptr(GString) forms = g_string_new(NULL);
+    g_autoptr(GString) forms = g_string_new(nullptr);
     for (size_t i = 0; codec->forms[i][0]; i++)
         g_string_append_printf(forms, "%s%s%s%s", i ? ", or " : "", codec->forms[i][0],
                                codec->forms[i][1] ? " with " : "",

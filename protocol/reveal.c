@@ -5,7 +5,7 @@
 #include <string.h>
 
 char *reveal_commitment(const char *salt, const char *secret, const char *rules) {
-    g_autofree char *text = g_strjoin("\n", salt, secret, rules, NULL);
+    g_autofree char *text = g_strjoin("\n", salt, secret, rules, nullptr);
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 }
 

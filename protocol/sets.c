@@ -82,7 +82,7 @@ bool sets_read_packed(const char *text, uint32_t n, LiteralSets *sets, Error *er
     return true;
 }
 
-G_STATIC_ASSERT(2 * LIMIT_VARIABLES <= 64 * 64 * 64);
+static_assert(2 * LIMIT_VARIABLES <= 64 * 64 * 64);
 
 size_t sets_write(const LiteralSets *sets, size_t start, uint32_t n, GString *json) {
     enum { READABLE_BYTES = 16 }; /* so small a request is as quick in the form that people can read */

@@ -4,7 +4,8 @@
 
 #include <inttypes.h>
 
-const char *const terms_fields[] = {"target", "strategy", "seed", "queries", "budget", "distribution", NULL};
+const char *const terms_fields[] = {"target", "strategy",     "seed", "queries",
+                                    "budget", "distribution", nullptr};
 
 char *label_read(const cJSON *item, const char *what, Error *error) {
     int64_t number = 0;
@@ -16,12 +17,12 @@ char *label_read(const cJSON *item, const char *what, Error *error) {
     error_set(error, ERROR_BAD_INPUT,
               "%s must be a string of at most %d bytes, or a whole number of at most 15 digits", what,
               LIMIT_NAME_BYTES);
-    return NULL;
+    return nullptr;
 }
 
 static bool read_optional_text(const cJSON *object, const char *name, char **text, Error *error) {
     const cJSON *item = json_member(object, name);
-    *text = item ? g_strdup(json_read_string(item, name, error)) : NULL;
+    *text = item ? g_strdup(json_read_string(item, name, error)) : nullptr;
     return !item || *text;
 }
 
@@ -29,11 +30,11 @@ bool terms_read(const cJSON *object, Terms *terms, Error *error) {
     const cJSON *seed = json_member(object, "seed"), *queries = json_member(object, "queries");
     const cJSON *budget = json_member(object, "budget");
     *terms = (Terms){.target = g_strdup(json_read_string(json_member(object, "target"), "target", error)),
-                     .budgeted = budget != NULL};
+                     .budgeted = budget != nullptr};
     if (!terms->target || !read_optional_text(object, "strategy", &terms->strategy, error) ||
         !read_optional_text(object, "distribution", &terms->distribution, error))
         return false;
-    terms->seed = seed ? label_read(seed, "seed", error) : NULL;
+    terms->seed = seed ? label_read(seed, "seed", error) : nullptr;
     return (!seed || terms->seed) && (!queries || query_set_read(queries, &terms->queries, error)) &&
            (!budget || budget_read(budget, &terms->budget, error));
 }
@@ -67,7 +68,7 @@ void terms_clear(Terms *terms) {
     g_free(terms->strategy);
     g_free(terms->seed);
     g_free(terms->distribution);
-    *terms = (Terms){0};
+    *terms = (Terms){};
 }
 
 bool terms_check_untouched(const Terms *terms, Error *error) {
@@ -76,7 +77,7 @@ bool terms_check_untouched(const Terms *terms, Error *error) {
                         : terms->budgeted     ? "budget"
                         : terms->queries      ? "queries"
                         : terms->distribution ? "distribution"
-                                              : NULL;
+                                              : nullptr;
     return !named ||
            error_set(error, ERROR_NOT_ALLOWED, "the terms of this run are fixed, so leave out %s", named);
 }
@@ -115,11 +116,11 @@ static bool read_count(const cJSON *object, const char *name, uint64_t *count, E
 }
 
 bool budget_read(const cJSON *object, Budget *budget, Error *error) {
-    const char *names[QUERY_KINDS + 1] = {0};
+    const char *names[QUERY_KINDS + 1] = {};
     for (QueryKind kind = 0; kind < QUERY_KINDS; kind++)
         names[kind] = query_kinds[kind].name;
     *budget = budget_unlimited();
-    bool valid = json_check_members(object, names, NULL, error);
+    bool valid = json_check_members(object, names, nullptr, error);
     for (QueryKind kind = 0; valid && kind < QUERY_KINDS; kind++)
         valid = read_count(object, names[kind], &budget->queries[kind], error);
     return valid || error_at(error, "budget");
@@ -136,7 +137,7 @@ void budget_write(const Budget *budget, GString *json) {
 }
 
 bool counts_read(const cJSON *object, Counts *counts, Error *error) {
-    *counts = (Counts){0};
+    *counts = (Counts){};
     if (!cJSON_IsObject(object))
         return error_set(error, ERROR_BAD_INPUT, "counts must be an object");
     bool valid = read_count(object, "requests", &counts->requests, error) &&
@@ -172,7 +173,7 @@ void measurement_write(const Measurement *measurement, GString *json) {
 
 bool measurement_read(const cJSON *verdict, Measurement *measurement, Error *error) {
     const cJSON *measured = json_member(verdict, "measured");
-    *measurement = (Measurement){0};
+    *measurement = (Measurement){};
     return (read_count(measured, "wrong", &measurement->wrong, error) &&
             read_count(measured, "samples", &measurement->samples, error)) ||
            error_at(error, "measured");

@@ -8,7 +8,7 @@
 
 #define FINGERPRINT_PREFIX "sha256:"
 
-const char *tls_reason(void) {
+const char *tls_reason() {
     unsigned long code = ERR_peek_error();
     const char *reason =
         ERR_SYSTEM_ERROR(code) ? g_strerror(ERR_GET_REASON(code)) : ERR_reason_error_string(code);
@@ -27,7 +27,7 @@ static SSL_CTX *new_context(const SSL_METHOD *method) {
 static SSL_CTX *refuse_file(SSL_CTX *context, const char *path, Error *error) {
     error_set(error, ERROR_BAD_INPUT, "%s: %s", path, tls_reason());
     SSL_CTX_free(context);
-    return NULL;
+    return nullptr;
 }
 
 SSL_CTX *tls_server_context(const char *certificate_file, const char *key_file, Error *error) {
@@ -47,7 +47,7 @@ SSL_CTX *tls_client_context(const char *ca_file, bool pinned, Error *error) {
     SSL_CTX *context = new_context(TLS_client_method());
     if (pinned)
         return context;
-    SSL_CTX_set_verify(context, SSL_VERIFY_PEER, NULL);
+    SSL_CTX_set_verify(context, SSL_VERIFY_PEER, nullptr);
     if ((ca_file ? SSL_CTX_load_verify_file(context, ca_file) : SSL_CTX_set_default_verify_paths(context)) !=
         1)
         return refuse_file(context, ca_file ? ca_file : "the system's certificates", error);
@@ -55,11 +55,11 @@ SSL_CTX *tls_client_context(const char *ca_file, bool pinned, Error *error) {
 }
 
 char *tls_fingerprint(const X509 *certificate) {
-    uint8_t digest[SHA256_DIGEST_LENGTH] = {0};
-    char digits[2 * SHA256_DIGEST_LENGTH + 1] = {0};
-    X509_digest(certificate, EVP_sha256(), digest, NULL);
+    uint8_t digest[SHA256_DIGEST_LENGTH] = {};
+    char digits[2 * SHA256_DIGEST_LENGTH + 1] = {};
+    X509_digest(certificate, EVP_sha256(), digest, nullptr);
     hex_write(digest, sizeof digest, digits);
-    return g_strconcat(FINGERPRINT_PREFIX, digits, NULL);
+    return g_strconcat(FINGERPRINT_PREFIX, digits, nullptr);
 }
 
 bool tls_fingerprint_matches(const X509 *certificate, const char *pin) {

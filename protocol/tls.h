@@ -16,4 +16,4 @@ char *tls_fingerprint(const X509 *certificate);
 bool tls_fingerprint_matches(const X509 *certificate, const char *pin);
 
 /* OpenSSL's reason for its latest failure. It empties the queue of errors. */
-const char *tls_reason(void);
+const char *tls_reason();

@@ -35,7 +35,7 @@ bool vector_read(const cJSON *item, Place place, Vectors *vectors, Error *error)
                            item ? " must be a string of 0s and 1s" : " is missing");
     const char *text = item->valuestring;
     size_t length = strlen(text);
-    if (length == vectors->n && read_bits(text, vectors->n, vectors_add(vectors, NULL)))
+    if (length == vectors->n && read_bits(text, vectors->n, vectors_add(vectors, nullptr)))
         return true;
     size_t valid = strspn(text, "01");
     if (valid < length)
@@ -61,7 +61,7 @@ static size_t packed_bytes(uint32_t n) {
 }
 
 /* Byte j of a packed vector holds x(8j+1) in its lowest bit, which is how a vector lies in memory. */
-G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 /* Moves rows that lie end to end to their places, from the last, and checks the bits that pad them. */
 static bool spread_rows(uint64_t *blocks, size_t count, uint32_t n, Error *error) {
@@ -96,7 +96,7 @@ bool vectors_read_packed(const cJSON *packed, Vectors *vectors, Error *error) {
 
 bool vectors_read_flips(const cJSON *base, const cJSON *flips, Vectors *vectors, Error *error) {
     g_auto(Points) origin = {.vectors.n = vectors->n};
-    g_auto(LiteralSets) sets = {0};
+    g_auto(LiteralSets) sets = {};
     if (!vector_read(base, PLACE_OF("base"), &origin.vectors, error) ||
         !sets_read_list(flips, "flips", vectors->n, false, &sets, error) ||
         !make_room(vectors, sets_count(&sets), error))
@@ -141,7 +141,7 @@ static bool write_flips(const Vectors *vectors, size_t start, size_t count, GStr
     enum { DIGITS_A_NUMBER = 64 };
     size_t allowance = count * 2 * packed_bytes(vectors->n) / DIGITS_A_NUMBER;
     size_t overhead = count + vectors->n / DIGITS_A_NUMBER;
-    g_auto(LiteralSets) flips = {0};
+    g_auto(LiteralSets) flips = {};
     if (allowance <= overhead || !find_flips(vectors, start, count, allowance - overhead, &flips))
         return false;
     json_write_raw(json, ",\"base\":");

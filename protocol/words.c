@@ -16,7 +16,7 @@ static bool read_characters(const char *text, Place place, const Names *alphabet
         return place_error(place, error, ERROR_BAD_INPUT,
                            " must be an array of symbols, since some have several characters");
     while (*text) {
-        char name[8] = {0};
+        char name[8] = {};
         const char *next = g_utf8_next_char(text);
         if (!add_symbol(memcpy(name, text, (size_t)(next - text)), place, alphabet, words, error))
             return false;
@@ -106,7 +106,7 @@ static bool read_factor(const cJSON *item, const char *field, const Names *alpha
 
 bool words_read_product(const cJSON *prefixes, const cJSON *suffixes, const Names *alphabet, Words *words,
                         Error *error) {
-    g_auto(Points) heads = {0}, tails = {0};
+    g_auto(Points) heads = {}, tails = {};
     if (!read_factor(prefixes, "prefixes", alphabet, &heads.words, error) ||
         !read_factor(suffixes, "suffixes", alphabet, &tails.words, error))
         return false;

@@ -1,13 +1,9 @@
 /* The checks that every request passes before its operation begins. */
 #include "server/request.h"
 
-static const Operation *const operations[] = {&operation_open,
-                                              &operation_submit,
-                                              &operation_close,
-                                              &operation_hello,
-                                              &operation_targets,
-                                              &operation_catalog,
-                                              NULL};
+static const Operation *const operations[] = {&operation_open,  &operation_submit,  &operation_close,
+                                              &operation_hello, &operation_targets, &operation_catalog,
+                                              nullptr};
 
 static bool refuse_unknown(const Host *host, const char *name, Error *error) {
     g_autofree char *queries = query_set_text(QUERY_BIT(QUERY_KINDS) - 1);
@@ -30,7 +26,7 @@ static const Operation *find_operation(const Host *host, const char *name, Query
     for (const Operation *operation = host->operations; operation && operation->name; operation++)
         if (strcmp(operation->name, name) == 0)
             return operation;
-    return NULL;
+    return nullptr;
 }
 
 static bool echo_id(Request *request, Error *error) {
@@ -48,8 +44,9 @@ static bool echo_id(Request *request, Error *error) {
 }
 
 static bool check_fields(Request *request, Error *error) {
-    static const char *const plain[] = {"op", "id", NULL}, *const sequenced[] = {"op", "id", "seq", NULL};
-    static const char *const opening[] = {"op", "id", "definition", NULL};
+    static const char *const plain[] = {"op", "id", nullptr}, *const sequenced[] = {"op", "id", "seq",
+                                                                                    nullptr};
+    static const char *const opening[] = {"op", "id", "definition", nullptr};
     const Operation *operation = request->operation;
     if (operation->takes_terms)
         return json_check_members(request->json, opening, terms_fields, error);
@@ -82,7 +79,7 @@ bool request_admit(Request *request, Error *error) {
     if (!cJSON_IsObject(request->json))
         return error_set(error, ERROR_BAD_REQUEST, "a request is a JSON object, such as {\"op\":\"hello\"}");
     const char *name = json_read_string(json_member(request->json, "op"), "op", error);
-    request->operation = name ? find_operation(host, name, &request->kind) : NULL;
+    request->operation = name ? find_operation(host, name, &request->kind) : nullptr;
     if (request->operation == &operation_open)
         peer_leave_run(request->peer);
     if (!echo_id(request, error) || !name)

@@ -39,7 +39,7 @@ static bool hello(Request *request, Error *error) {
     GString *json = request->reply;
     const Peer *peer = request->peer;
     g_string_append_printf(json, ",\"protocol\":%d,\"version\":\"%s\"", PROTOCOL_VERSION, QUERENT_VERSION);
-    json_write_text_member(json, "name", peer->identity ? peer->identity->name : NULL);
+    json_write_text_member(json, "name", peer->identity ? peer->identity->name : nullptr);
     json_write_raw(json, ",\"features\":[\"packed\",\"flips\",\"product\",\"seq\",\"catalog\"");
     for (QueryKind kind = QUERY_RP + 1; kind < QUERY_KINDS; kind++)
         g_string_append_printf(json, ",\"%s\"", query_kinds[kind].name);
@@ -52,7 +52,7 @@ static bool hello(Request *request, Error *error) {
     return true;
 }
 
-static bool targets(Request *request, Error *error G_GNUC_UNUSED) {
+static bool targets(Request *request, Error *) {
     Host *host = request->peer->service->host;
     json_write_raw(request->reply, ",\"targets\":");
     host->list(host, request->peer, request->reply);
@@ -67,7 +67,7 @@ static void write_row(GString *json, bool first, const char *name, const char *u
     g_string_append_c(json, '}');
 }
 
-static bool catalog(Request *request, Error *error G_GNUC_UNUSED) {
+static bool catalog(Request *request, Error *) {
     json_write_raw(request->reply, ",\"strategies\":[");
     for (const Strategy *const *row = strategy_table; *row; row++)
         write_row(request->reply, row == strategy_table, (*row)->name, (*row)->usage, (*row)->summary);
@@ -79,7 +79,7 @@ static bool catalog(Request *request, Error *error G_GNUC_UNUSED) {
     return true;
 }
 
-const Operation operation_hello = {"hello", (const char *const[]){"token", NULL}, .for_anyone = true,
+const Operation operation_hello = {"hello", (const char *const[]){"token", nullptr}, .for_anyone = true,
                                    .begin = hello};
 const Operation operation_targets = {"targets", .begin = targets};
 const Operation operation_catalog = {"catalog", .begin = catalog};

@@ -5,9 +5,9 @@
 
 static GString *start_entry(const char *event) {
     char stamp[sizeof "2000-01-01T00:00:00Z"];
-    time_t now = time(NULL);
-    strftime(stamp, sizeof stamp, "%FT%TZ", gmtime_r(&now, &(struct tm){0}));
-    GString *entry = g_string_new(NULL);
+    time_t now = time(nullptr);
+    strftime(stamp, sizeof stamp, "%FT%TZ", gmtime_r(&now, &(struct tm){}));
+    GString *entry = g_string_new(nullptr);
     g_string_printf(entry, "{\"time\":\"%s\",\"event\":\"%s\"", stamp, event);
     return entry;
 }

@@ -8,7 +8,7 @@ enum { NANOSECONDS_A_DEFINED_BYTE = 100, NANOSECONDS_A_NAME = 300, NANOSECONDS_T
 bool opening_begin(Request *request, Error *error) {
     Peer *peer = request->peer;
     Host *host = peer->service->host;
-    g_auto(Terms) terms = {0};
+    g_auto(Terms) terms = {};
     if (!terms_read(request->json, &terms, error) ||
         !(request->run = host->open(host, request, &terms, error)))
         return false;
@@ -39,7 +39,7 @@ bool opening_work(Request *request, Error *error) {
     return true;
 }
 
-bool opening_end(Request *request, Error *error G_GNUC_UNUSED) {
+bool opening_end(Request *request, Error *) {
     request->peer->run = run_ref(request->run);
     return true;
 }
@@ -56,7 +56,7 @@ static bool write_counts(Request *request, Error *error) {
     return true;
 }
 
-static bool leave(Request *request, Error *error G_GNUC_UNUSED) {
+static bool leave(Request *request, Error *) {
     /* Any other run stays with the peer, ended, so that its result can still be read. */
     if (request->run->resumable)
         peer_leave_run(request->peer);

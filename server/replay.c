@@ -11,8 +11,8 @@ static bool ask_again(Run *run, const cJSON *request, GString *reply, Error *err
     const char *op = json_read_string(json_member(request, "op"), "op", error);
     bool submits = g_strcmp0(op, "submit") == 0;
     QueryKind kind = QUERY_EQ;
-    g_auto(ReceivedQuery) received = {0};
-    g_auto(Answer) answer = {0};
+    g_auto(ReceivedQuery) received = {};
+    g_auto(Answer) answer = {};
     if (!op || !(submits || query_kind_named(op, &kind, error)) ||
         !query_read(request, kind, teacher->class, &teacher->domain, &received, error))
         return false;
@@ -20,13 +20,13 @@ static bool ask_again(Run *run, const cJSON *request, GString *reply, Error *err
         run_submit(run, &received.hypothesis, reply);
     else
         run_answer(run, &received, &answer, reply);
-    run->progress.seq += json_member(request, "seq") != NULL;
+    run->progress.seq += json_member(request, "seq") != nullptr;
     return true;
 }
 
 bool replay_exchange(Run *run, const Exchange *exchange, Error *error) {
     g_autoptr(cJSON) request = parse_stored(exchange, error);
-    g_autoptr(GString) reply = g_string_new(NULL);
+    g_autoptr(GString) reply = g_string_new(nullptr);
     size_t length = 0;
     const char *stored = g_bytes_get_data(exchange->reply, &length);
     return (request && ask_again(run, request, reply, error) && reply->len == length &&
@@ -41,7 +41,8 @@ static bool is_same_request(cJSON *stored, const cJSON *request) {
     for (const cJSON *member = stored->child; member; member = member->next)
         if (!cJSON_Compare(member, json_member(request, member->string), true))
             return false;
-    return cJSON_GetArraySize(stored) == cJSON_GetArraySize(request) - (json_member(request, "id") != NULL);
+    return cJSON_GetArraySize(stored) ==
+           cJSON_GetArraySize(request) - (json_member(request, "id") != nullptr);
 }
 
 bool replay_reply(const Exchange *exchange, const cJSON *request, GString *json, Error *error) {

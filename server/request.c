@@ -134,17 +134,17 @@ static void hand_on_run(Run *run) {
 }
 
 static void pool_work(uv_work_t *job) {
-    static _Thread_local bool yielding;
+    static thread_local bool yielding;
     if (!yielding) /* so that the loop gets a core at once, however busy the pool is */
         yielding =
             setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + POOL_NICENESS) == 0;
     attempt(job->data, UINT64_MAX);
 }
 
-static void pool_done(uv_work_t *job, int status G_GNUC_UNUSED) {
+static void pool_done(uv_work_t *job, int) {
     Request *request = job->data;
     Service *service = request->peer->service;
-    Run *run = request->run ? run_ref(request->run) : NULL;
+    Run *run = request->run ? run_ref(request->run) : nullptr;
     request->in_pool = false;
     request->cost = 0;
     if (run)
@@ -209,14 +209,14 @@ static void free_in_pool(uv_work_t *job) {
     received_query_free(&request->received);
 }
 
-static void free_on_loop(uv_work_t *job, int status G_GNUC_UNUSED) {
+static void free_on_loop(uv_work_t *job, int) {
     request_free(job->data);
 }
 
 /* Keeps one request's buffers for the next, unless they are so large that even freeing them is costly. */
 static void retire(Request *request) {
     Service *service = request->peer->service;
-    request->peer->pending = NULL;
+    request->peer->pending = nullptr;
     request->peer->spent += NANOSECONDS_A_REQUEST + request->cost;
     if (request->has_slot)
         release_slot(request);
@@ -278,12 +278,12 @@ void peer_take_line(Peer *peer, Line line) {
     Request *request = g_steal_pointer(&peer->service->spare);
     if (!request) {
         request = g_new0(Request, 1);
-        request->reply = g_string_new(NULL);
+        request->reply = g_string_new(nullptr);
     }
     request->peer = peer;
     request->line = line;
-    request->operation = NULL;
-    request->run = NULL;
+    request->operation = nullptr;
+    request->run = nullptr;
     request->stage = STAGE_PARSE;
     request->failed = request->has_slot = request->query_is_read = false;
     request->seq = request->cost = 0;

@@ -17,7 +17,7 @@ Run *run_new(Service *service, const Terms *terms, Target *target, const char *l
     Run *run = g_new(Run, 1);
     *run = (Run){.id = random_secret(),
                  .terms = terms_copy(terms),
-                 .target = target ? target_ref(target) : NULL,
+                 .target = target ? target_ref(target) : nullptr,
                  .label = g_strdup(label),
                  .service = service,
                  .references = 1};
@@ -45,7 +45,7 @@ static void log_once(Run *run) {
 void run_unload(Run *run) {
     g_assert(!run->busy);
     teacher_free(run->progress.teacher);
-    run->progress = (Progress){0};
+    run->progress = (Progress){};
     run->bytes = 0;
     run->stale = false;
 }
@@ -73,7 +73,7 @@ void run_end(Run *run, RunState state) {
 static uint64_t spec_cost(const char *spec) {
     double cost = 1000;
     for (const char *equals = strchr(spec, '='); equals; equals = strchr(equals + 1, '='))
-        cost *= MAX(g_ascii_strtod(equals + 1, NULL), 1);
+        cost *= MAX(g_ascii_strtod(equals + 1, nullptr), 1);
     return (uint64_t)MIN(cost, 1e12);
 }
 
@@ -106,7 +106,7 @@ bool run_build(Run *run, Error *error) {
                  choose_queries(run, error) && (!run->restore || run->restore(run, error));
     if (!built) {
         teacher_free(teacher);
-        run->progress = (Progress){0};
+        run->progress = (Progress){};
     }
     return built;
 }

@@ -6,7 +6,7 @@
 
 enum { BLOCK_BYTES = 1 << 14, ALIGNMENT = 8 };
 
-static _Thread_local Scratch *in_use;
+static thread_local Scratch *in_use;
 
 static void add_block(Scratch *scratch, size_t size) {
     size = MAX(size, MAX(scratch->bytes, BLOCK_BYTES));
@@ -32,14 +32,14 @@ static void release(void *memory) {
         g_free(memory);
 }
 
-void scratch_install(void) {
+void scratch_install() {
     cJSON_InitHooks(&(cJSON_Hooks){allocate, release});
 }
 
 cJSON *scratch_parse(Scratch *scratch, Line line, Error *error) {
     in_use = scratch;
     cJSON *value = json_parse(line.text, line.length, LIMIT_JSON_NODES, error);
-    in_use = NULL;
+    in_use = nullptr;
     return value;
 }
 
@@ -58,5 +58,5 @@ void scratch_free(Scratch *scratch) {
     for (size_t i = 0; i < scratch->blocks.count; i++)
         g_free(scratch->blocks.items[i]);
     array_free(&scratch->blocks);
-    *scratch = (Scratch){0};
+    *scratch = (Scratch){};
 }

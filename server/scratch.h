@@ -12,7 +12,7 @@ typedef struct Scratch {
 } Scratch;
 
 /* Routes cJSON's allocations through this module. Call it before any thread starts. */
-void scratch_install(void);
+void scratch_install();
 /* Like json_parse(), but the value lasts until the next reset and is never passed to cJSON_Delete(). */
 cJSON *scratch_parse(Scratch *scratch, Line line, Error *error);
 void scratch_reset(Scratch *scratch);

@@ -35,7 +35,7 @@ void service_recheck_tokens(Service *service) {
 }
 
 void peer_init(Peer *peer, Service *service, void (*wake)(Peer *peer)) {
-    *peer = (Peer){.service = service, .link.data = peer, .output = g_string_new(NULL), .wake = wake};
+    *peer = (Peer){.service = service, .link.data = peer, .output = g_string_new(nullptr), .wake = wake};
     g_queue_push_tail_link(&service->peers, &peer->link);
 }
 
@@ -71,7 +71,7 @@ void peer_dismiss(Peer *peer, const Error *error) {
 
 void peer_settle(Peer *peer, const Error *failure) {
     if (failure && peer->uncommitted.count > 0) {
-        GString *refused = g_string_new(NULL);
+        GString *refused = g_string_new(nullptr);
         size_t copied = 0;
         for (size_t i = 0; i < peer->uncommitted.count; i++) {
             Span reply = peer->uncommitted.items[i];
@@ -101,7 +101,8 @@ static void make_room(Service *service, const Identity *identity) {
     unsigned most =
         service->host->connections_each ? service->host->connections_each : MAX(service->most_peers / 2, 1);
     unsigned kept = 0;
-    for (GList *link = identity->connections >= most ? service->peers.tail : NULL; link; link = link->prev) {
+    for (GList *link = identity->connections >= most ? service->peers.tail : nullptr; link;
+         link = link->prev) {
         Peer *other = link->data;
         if (other->identity != identity || other->dismissed || ++kept < most)
             continue;

@@ -15,7 +15,7 @@ static void prepare(void *data) {
     const Launch *launch = data;
     sigset_t none;
     sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
     setsid(); /* which also puts the user's terminal out of its reach */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (launch->ruleset >= 0 && !confine_enter(launch->ruleset))
@@ -23,7 +23,7 @@ static void prepare(void *data) {
 }
 
 bool child_start(const Launch *launch, GPid *pid, Error *error) {
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     return g_spawn_async_with_fds(launch->folder, launch->command, launch->environment,
                                   G_SPAWN_DO_NOT_REAP_CHILD, prepare, (void *)launch, pid, launch->input,
                                   launch->output, launch->trusted ? -1 : launch->output, &failure) ||
@@ -48,7 +48,7 @@ static double seconds_of(struct timeval time) {
 int child_end(GPid pid, double *cpu_seconds) {
     kill(-pid, SIGKILL);
     int status = 0;
-    struct rusage usage = {0};
+    struct rusage usage = {};
     TEMP_FAILURE_RETRY(wait4(pid, &status, 0, &usage));
     *cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
     return status;

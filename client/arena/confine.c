@@ -20,8 +20,8 @@ typedef struct Restrictions {
     uint64_t files, network, scopes;
 } Restrictions;
 
-static long landlock_version(void) {
-    return syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+static long landlock_version() {
+    return syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
 }
 
 bool confine_check(Error *error) {
@@ -44,11 +44,11 @@ static void allow(int ruleset, const char *path, uint64_t access) {
 
 /* Landlock can only allow. So it is given all that branches off the ways from the root to the secrets. */
 static void allow_reading_round(int ruleset, const GPtrArray *secrets) {
-    g_autoptr(GHashTable) hidden = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
-    g_autoptr(GHashTable) ways = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) hidden = g_hash_table_new_full(g_str_hash, g_str_equal, free, nullptr);
+    g_autoptr(GHashTable) ways = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     g_hash_table_add(ways, g_strdup("/"));
     for (guint i = 0; i < secrets->len; i++) {
-        char *real = realpath(secrets->pdata[i], NULL);
+        char *real = realpath(secrets->pdata[i], nullptr);
         if (!real)
             continue;
         for (const char *slash = real; (slash = strchr(slash + 1, '/'));)
@@ -57,10 +57,11 @@ static void allow_reading_round(int ruleset, const GPtrArray *secrets) {
     }
     GHashTableIter folders;
     g_hash_table_iter_init(&folders, ways);
-    for (void *folder; g_hash_table_iter_next(&folders, &folder, NULL);) {
-        g_autoptr(GDir) names = g_hash_table_contains(hidden, folder) ? NULL : g_dir_open(folder, 0, NULL);
+    for (void *folder; g_hash_table_iter_next(&folders, &folder, nullptr);) {
+        g_autoptr(GDir) names =
+            g_hash_table_contains(hidden, folder) ? nullptr : g_dir_open(folder, 0, nullptr);
         for (const char *name; names && (name = g_dir_read_name(names));) {
-            g_autofree char *path = g_build_filename(folder, name, NULL);
+            g_autofree char *path = g_build_filename(folder, name, nullptr);
             if (!g_hash_table_contains(hidden, path) && !g_hash_table_contains(ways, path))
                 allow(ruleset, path, LANDLOCK_ACCESS_FS_READ_FILE);
         }
@@ -90,9 +91,9 @@ int confine_prepare(const GPtrArray *secrets, const char *scratch, Error *error)
 }
 
 /* Root's other powers would lead round Landlock. This one lets it still run a program that a user owns. */
-static bool drop_capabilities(void) {
+static bool drop_capabilities() {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
-    struct __user_cap_data_struct held[2] = {0}, kept[2] = {0};
+    struct __user_cap_data_struct held[2] = {}, kept[2] = {};
     bool known = syscall(SYS_capget, &header, held) == 0;
     kept[0].permitted = kept[0].effective = held[0].permitted & (1U << CAP_DAC_OVERRIDE);
     return known && syscall(SYS_capset, &header, kept) == 0;

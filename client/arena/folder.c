@@ -11,7 +11,7 @@ enum { MANIFEST_FORMAT_VERSION = 1 };
 #define MANIFEST "arena.json"
 
 char *folder_file(const Folder *folder, const char *name) {
-    return g_build_filename(folder->path, name, NULL);
+    return g_build_filename(folder->path, name, nullptr);
 }
 
 static int take_lock(const Folder *folder, const char *name, int operation, Error *error) {
@@ -40,7 +40,7 @@ static cJSON *describe(const Plan *plan, const char *secret) {
     cJSON *files = cJSON_AddObjectToObject(manifest, "files");
     GHashTableIter inputs;
     g_hash_table_iter_init(&inputs, plan->inputs);
-    for (void *input; g_hash_table_iter_next(&inputs, NULL, &input);)
+    for (void *input; g_hash_table_iter_next(&inputs, nullptr, &input);)
         cJSON_AddStringToObject(files, ((Input *)input)->name, ((Input *)input)->digest);
     return manifest;
 }
@@ -48,14 +48,14 @@ static cJSON *describe(const Plan *plan, const char *secret) {
 /* The name of a member of `a` that `b` does not have alike, or NULL. A plan may have very many files. */
 static const char *first_unmatched(const cJSON *a, const cJSON *b) {
     g_autoptr(GHashTable) members = g_hash_table_new(g_str_hash, g_str_equal);
-    const cJSON *item = NULL;
+    const cJSON *item = nullptr;
     cJSON_ArrayForEach (item, b)
         if (item->string)
             g_hash_table_insert(members, item->string, (cJSON *)item);
     cJSON_ArrayForEach (item, a)
         if (item->string && !cJSON_Compare(item, g_hash_table_lookup(members, item->string), true))
             return item->string;
-    return NULL;
+    return nullptr;
 }
 
 static const char *first_difference(const cJSON *a, const cJSON *b) {
@@ -89,7 +89,7 @@ static bool read_manifest(Folder *folder, const char *path, const Plan *plan, Er
 
 /* Nothing of anyone else's is overwritten, nor hidden from outside learners. */
 static bool check_empty(const Folder *folder, Error *error) {
-    g_autoptr(GDir) entries = g_dir_open(folder->path, 0, NULL);
+    g_autoptr(GDir) entries = g_dir_open(folder->path, 0, nullptr);
     for (const char *name; entries && (name = g_dir_read_name(entries));)
         if (*name != '.' && !g_str_has_prefix(name, MANIFEST "."))
             return error_set(error, ERROR_BAD_INPUT,
@@ -101,7 +101,7 @@ static bool check_empty(const Folder *folder, Error *error) {
 static bool write_manifest(Folder *folder, const char *path, const Plan *plan, Error *error) {
     folder->secret = random_secret();
     g_autoptr(cJSON) manifest = describe(plan, folder->secret);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     json_write_value(text, manifest);
     g_string_append_c(text, '\n');
     return file_write(path, text->str, text->len, 0600, error);
@@ -124,13 +124,13 @@ static bool claim(Folder *folder, const Plan *plan, Error *error) {
 
 Folder *folder_open(const char *path, const Plan *plan, bool shared, Error *error) {
     g_autoptr(Folder) folder = g_new0(Folder, 1);
-    folder->path = g_canonicalize_filename(path, NULL);
+    folder->path = g_canonicalize_filename(path, nullptr);
     folder->lock = -1;
     if (g_mkdir_with_parents(folder->path, 0777) != 0)
         file_error(path, error);
     else if (claim(folder, plan, error))
         folder->lock = take_lock(folder, ".lock", (shared ? LOCK_SH : LOCK_EX) | LOCK_NB, error);
-    return folder->lock >= 0 ? g_steal_pointer(&folder) : NULL;
+    return folder->lock >= 0 ? g_steal_pointer(&folder) : nullptr;
 }
 
 void folder_close(Folder *folder) {

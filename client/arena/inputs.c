@@ -13,7 +13,7 @@ static char *digest_file(const char *path, struct stat *status, Error *error) {
     FILE *file = fopen(path, "rbe");
     if (!file) {
         file_error(path, error);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     guchar piece[1 << 16];
@@ -22,7 +22,7 @@ static char *digest_file(const char *path, struct stat *status, Error *error) {
         g_checksum_update(sum, piece, (gssize)got);
     read = (read && !ferror(file)) || file_error(path, error);
     fclose(file);
-    return read ? g_strdup(g_checksum_get_string(sum)) : NULL;
+    return read ? g_strdup(g_checksum_get_string(sum)) : nullptr;
 }
 
 void input_free(void *input) {
@@ -41,7 +41,7 @@ const Input *plan_add_input(Plan *plan, const char *name, Error *error) {
     struct stat status;
     char *digest = digest_file(path, &status, error);
     if (!digest)
-        return NULL;
+        return nullptr;
     input = g_new(Input, 1);
     *input = (Input){g_steal_pointer(&path), g_strdup(name), digest, status};
     g_hash_table_insert(plan->inputs, input->path, input);
@@ -59,7 +59,7 @@ bool input_check(const Input *input, Error *error) {
 }
 
 bool plan_check_name(const char *name, Error *error) {
-    return g_utf8_validate(name, -1, NULL) ||
+    return g_utf8_validate(name, -1, nullptr) ||
            error_set(error, ERROR_BAD_INPUT, "the name %s is not UTF-8", name);
 }
 
@@ -69,20 +69,20 @@ static int compare_names(const void *a, const void *b) {
 
 GPtrArray *plan_list_folder(const Plan *plan, const char *name, const char *pattern, Error *error) {
     g_autofree char *path = plan_resolve(plan, name);
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     g_autoptr(GDir) folder = g_dir_open(path, 0, &failure);
     if (!folder) {
         error_set(error, ERROR_BAD_INPUT, "%s", failure->message);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (const char *entry; (entry = g_dir_read_name(folder));) {
         if (*entry == '.' || g_str_has_suffix(entry, "~") || strcmp(entry, "__pycache__") == 0)
             continue;
         if (!plan_check_name(entry, error))
-            return NULL;
+            return nullptr;
         if (g_pattern_match_simple(pattern, entry))
-            g_ptr_array_add(names, g_build_filename(name, entry, NULL));
+            g_ptr_array_add(names, g_build_filename(name, entry, nullptr));
     }
     g_ptr_array_sort(names, compare_names);
     return g_steal_pointer(&names);

@@ -97,7 +97,7 @@ Entry index_entry(const Index *index, uint64_t cell) {
     Entry entry;
     bool read = index->count > 0 && pread(fileno(index->entries), &entry, sizeof entry,
                                           (off_t)(cell * sizeof entry)) == sizeof entry;
-    return read ? entry : (Entry){0};
+    return read ? entry : (Entry){};
 }
 
 uint64_t index_count(const Index *index) {
@@ -127,7 +127,7 @@ static bool index_journal(Index *index, const Plan *plan, uint32_t journal, Erro
     FILE *file = fopen(path, "re");
     if (!file)
         return file_error(path, error);
-    char *line = NULL;
+    char *line = nullptr;
     size_t room = 0;
     bool indexed = true;
     Entry entry = {.journal = journal};
@@ -143,7 +143,7 @@ static bool index_journal(Index *index, const Plan *plan, uint32_t journal, Erro
 }
 
 static bool is_of_a_sibling(const char *name, Shard shard) {
-    char *rest = NULL;
+    char *rest = nullptr;
     g_autofree char *ending = g_strdup_printf("-of-%u.jsonl", shard.count);
     return shard.count > 1 && strtoul(name, &rest, 10) != shard.index && strcmp(rest, ending) == 0;
 }
@@ -152,10 +152,10 @@ Index *index_build(const Folder *folder, const Plan *plan, Shard shard, Error *e
     g_autoptr(Index) index = g_new0(Index, 1);
     index->paths = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *journals = folder_file(folder, JOURNAL_FOLDER);
-    g_autoptr(GDir) names = g_dir_open(journals, 0, NULL);
+    g_autoptr(GDir) names = g_dir_open(journals, 0, nullptr);
     for (const char *name; names && (name = g_dir_read_name(names));)
         if (file_has_extension(name, ".jsonl") && !is_of_a_sibling(name, shard))
-            g_ptr_array_add(index->paths, g_build_filename(journals, name, NULL));
+            g_ptr_array_add(index->paths, g_build_filename(journals, name, nullptr));
     index->files = g_new(int, index->paths->len + 1);
     for (guint i = 0; i < index->paths->len; i++)
         index->files[i] = -1;
@@ -166,7 +166,7 @@ Index *index_build(const Folder *folder, const Plan *plan, Shard shard, Error *e
         fcntl(fileno(index->entries), F_SETFD, FD_CLOEXEC);
     for (guint i = 0; built && i < index->paths->len; i++)
         built = index_journal(index, plan, i, error);
-    return built ? g_steal_pointer(&index) : NULL;
+    return built ? g_steal_pointer(&index) : nullptr;
 }
 
 static void close_journals(Index *index) {

@@ -15,7 +15,7 @@ typedef struct Draft {
 
 static bool draft_open(Draft *draft, const Folder *folder, const char *name, Error *error) {
     draft->path = folder_file(folder, name);
-    draft->draft_path = g_strconcat(folder->path, "/.", name, ".draft", NULL);
+    draft->draft_path = g_strconcat(folder->path, "/.", name, ".draft", nullptr);
     draft->file = fopen(draft->draft_path, "we");
     return draft->file || file_error(draft->draft_path, error);
 }
@@ -39,28 +39,28 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
 
 static void write_header(const Plan *plan, FILE *csv) {
     Cell cell = plan_cell(plan, 0);
-    Result blank = result_new(&(Terms){0});
-    g_autoptr(GString) text = g_string_new(NULL);
-    row_write(&cell, &(Terms){0}, 1, &blank, text);
+    Result blank = result_new(&(Terms){});
+    g_autoptr(GString) text = g_string_new(nullptr);
+    row_write(&cell, &(Terms){}, 1, &blank, text);
     g_autoptr(cJSON) row = cJSON_Parse(text->str);
     csv_write_header(row, g_string_truncate(text, 0));
     fputs(text->str, csv);
 }
 
 static bool write_rows(const Folder *folder, Index *index, Summary *summary, Error *error) {
-    g_auto(Draft) jsonl = {0}, csv = {0};
+    g_auto(Draft) jsonl = {}, csv = {};
     if (!draft_open(&jsonl, folder, "results.jsonl", error) ||
         !draft_open(&csv, folder, "results.csv", error))
         return false;
     write_header(summary->plan, csv.file);
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     for (uint64_t cell = 0; cell < summary->plan->cells; cell++) {
         Entry entry = index_entry(index, cell);
         if (entry.tries == 0)
             continue;
         cJSON *row = index_read_row(index, &entry, line, error)
                          ? json_parse(line->str, line->len, LIMIT_FILE_NODES, error)
-                         : NULL;
+                         : nullptr;
         if (!row)
             return false;
         fputs(line->str, jsonl.file);
@@ -90,7 +90,7 @@ static void add_standings(const Summary *summary, const Grid *grid, GString *csv
 }
 
 static bool write_ranking(const Folder *folder, const Summary *summary, Error *error) {
-    g_autoptr(GString) csv = g_string_new(NULL);
+    g_autoptr(GString) csv = g_string_new(nullptr);
     for (size_t i = 0; i < summary->plan->grids.count; i++)
         if (summary->plan->grids.items[i]->outside)
             add_standings(summary, summary->plan->grids.items[i], csv);
@@ -104,7 +104,7 @@ bool results_merge(const Folder *folder, const Plan *plan, bool only_complete, S
     if (turn < 0)
         return false;
     g_autoptr(Index) index = index_build(folder, plan, WHOLE_PLAN, error);
-    bool merged = index != NULL;
+    bool merged = index != nullptr;
     if (index && (!only_complete || index_count(index) == plan->cells)) {
         *summary = summary_new(plan);
         merged = write_rows(folder, index, *summary, error) && write_ranking(folder, *summary, error) &&

@@ -18,9 +18,10 @@ static char **set_variable(char **environment, const char *name, const char *val
 
 static char **environment_for(const Match *match, const char *scratch) {
     const Endpoint *endpoint = match->endpoint;
-    g_autofree char *ca_file = endpoint->ca_file ? g_canonicalize_filename(endpoint->ca_file, NULL) : NULL;
+    g_autofree char *ca_file =
+        endpoint->ca_file ? g_canonicalize_filename(endpoint->ca_file, nullptr) : nullptr;
     const char *const variables[][2] = {
-        {"QUERENT_SERVER", endpoint->address}, {"QUERENT_TICKET", match->ticket}, {"QUERENT_TOKEN", NULL},
+        {"QUERENT_SERVER", endpoint->address}, {"QUERENT_TICKET", match->ticket}, {"QUERENT_TOKEN", nullptr},
         {"QUERENT_PIN", endpoint->pin},        {"QUERENT_CA", ca_file},           {"TMPDIR", scratch},
         {"XDG_CACHE_HOME", scratch},
     };
@@ -73,7 +74,7 @@ static bool run(const Match *match, Launch *launch, Result *result, Error *error
     result->outcome = OUTCOME_CRASH;
     Wake wake = WAKE_EXITED;
     if (started) {
-        g_autoptr(GString) tail = g_string_new(NULL);
+        g_autoptr(GString) tail = g_string_new(nullptr);
         wake = follow(pid, output[0], &match->deadline, tail);
         int status = child_end(pid, &result->learner_seconds);
         read_tail(output[0], tail);
@@ -94,8 +95,7 @@ static bool run_confined(const Match *match, const char *scratch, Result *result
     return ran;
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
-                        struct FTW *place G_GNUC_UNUSED) {
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     remove(path);
     return 0;
 }

@@ -10,7 +10,7 @@ enum { DEFAULT_SECONDS = 60, MOST_SECONDS = 2000000, FRESH_SEED_DIGITS = 32 };
 
 static const char *const grid_members[] = {"name",    "learners",     "targets", "sizes",  "strategies",
                                            "seeds",   "fresh",        "queries", "budget", "seconds",
-                                           "confine", "distribution", NULL};
+                                           "confine", "distribution", nullptr};
 
 /* Where a grid's settings are looked up. `own` is NULL in a plan that is itself the one grid. */
 typedef struct Scope {
@@ -93,7 +93,7 @@ static bool read_limits(const Scope *scope, Grid *grid, Error *error) {
                 *budget = setting_named(scope, "budget").value;
     if (queries && !query_set_read(queries, &grid->terms.queries, error))
         return blame(scope, "queries", error);
-    grid->terms.budgeted = budget != NULL;
+    grid->terms.budgeted = budget != nullptr;
     if (budget && !budget_read(budget, &grid->terms.budget, error))
         return blame(scope, "budget", error);
     Setting distribution = setting_named(scope, "distribution");
@@ -115,7 +115,7 @@ static bool name_grid(const Plan *plan, const Scope *scope, Grid *grid, Error *e
     for (size_t i = 0; grid->name && i < scope->index; i++)
         if (g_strcmp0(plan->grids.items[i]->name, grid->name) == 0)
             return error_set(error, ERROR_BAD_INPUT, "two grids are called \"%.100s\"", grid->name);
-    return grid->name != NULL;
+    return grid->name != nullptr;
 }
 
 static bool read_grid(Plan *plan, const Scope *scope, Error *error) {
@@ -123,7 +123,7 @@ static bool read_grid(Plan *plan, const Scope *scope, Error *error) {
     array_push(&plan->grids, grid);
     grid->strategies = g_ptr_array_new_with_free_func(g_free);
     grid->confine = true;
-    if ((scope->own && !json_check_members(scope->own, grid_members, NULL, error)) ||
+    if ((scope->own && !json_check_members(scope->own, grid_members, nullptr, error)) ||
         !name_grid(plan, scope, grid, error))
         return error_at(error, "grids[%zu]", scope->index);
 
@@ -141,7 +141,7 @@ static bool read_grid(Plan *plan, const Scope *scope, Error *error) {
 static bool read_grids(Plan *plan, Error *error) {
     const cJSON *name = json_member(plan->json, "name");
     if (!json_check_version(plan->json, "version", PLAN_FORMAT_VERSION, error) ||
-        !json_check_members(plan->json, grid_members, (const char *const[]){"version", "grids", NULL},
+        !json_check_members(plan->json, grid_members, (const char *const[]){"version", "grids", nullptr},
                             error) ||
         !(plan->name = name ? json_read_string(name, "name", error) : "Arena"))
         return false;
@@ -181,16 +181,16 @@ static void choose_looks(const Plan *plan) {
 
 Plan *plan_load(const char *path, Error *error) {
     g_autoptr(Plan) plan = g_new0(Plan, 1);
-    plan->path = g_canonicalize_filename(path, NULL);
+    plan->path = g_canonicalize_filename(path, nullptr);
     plan->folder = g_path_get_dirname(plan->path);
-    plan->inputs = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, input_free);
+    plan->inputs = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, input_free);
     plan->secrets = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(plan->secrets, g_strdup(plan->path));
     if (!(plan->json = file_read_json(path, error)))
-        return NULL;
+        return nullptr;
     if (!read_grids(plan, error) || !number_cells(plan, error)) {
         error_at(error, "%s", path);
-        return NULL;
+        return nullptr;
     }
     choose_looks(plan);
     return g_steal_pointer(&plan);
@@ -261,7 +261,7 @@ Terms cell_terms(const Cell *cell, const char *secret) {
     Terms terms = terms_copy(&family->grid->terms);
     terms.target = n ? g_strdup_printf("%s%cn=%u", family->name, strchr(family->name, ':') ? ',' : ':', n)
                      : g_strdup(family->name);
-    terms.strategy = family->adaptive ? NULL : g_strdup(family->grid->strategies->pdata[cell->strategy]);
+    terms.strategy = family->adaptive ? nullptr : g_strdup(family->grid->strategies->pdata[cell->strategy]);
     terms.seed = seed_of(cell, terms.target, secret);
     return terms;
 }

@@ -20,28 +20,28 @@ static bool read_options(const cJSON *setting, LearnerOptions *options, Error *e
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const LearnerOption *option = learner_options; option->name; option++)
         g_ptr_array_add(names, (char *)option->name);
-    g_ptr_array_add(names, NULL);
-    bool valid = json_check_members(setting, (const char *const[]){"learner", "name", NULL},
+    g_ptr_array_add(names, nullptr);
+    bool valid = json_check_members(setting, (const char *const[]){"learner", "name", nullptr},
                                     (const char *const *)names->pdata, error);
     for (const LearnerOption *option = learner_options; valid && option->name; option++) {
         const cJSON *value = json_member(setting, option->name);
-        g_autofree char *text = value ? option_text(value) : NULL;
+        g_autofree char *text = value ? option_text(value) : nullptr;
         valid = !text || option->parse(text, options, error);
     }
     return valid;
 }
 
 const char *entrant_options(const cJSON *setting, LearnerOptions *options, Error *error) {
-    *options = (LearnerOptions){0};
+    *options = (LearnerOptions){};
     bool plain = cJSON_IsString(setting);
     if (!plain && !json_member(setting, "learner")) {
         error_set(error, ERROR_BAD_INPUT,
                   "a learner is a name, or an object with learner, command or folder");
-        return NULL;
+        return nullptr;
     }
     const char *name = json_read_string(plain ? setting : json_member(setting, "learner"), "learner", error);
     bool known = name && (strcmp(name, "auto") == 0 || learner_named(name, error));
-    return known && (plain || read_options(setting, options, error)) ? name : NULL;
+    return known && (plain || read_options(setting, options, error)) ? name : nullptr;
 }
 
 /* The grid owns the entrant from here on. It takes `fallback`, the name where the setting has none. */
@@ -52,14 +52,14 @@ static Entrant *add_entrant(Grid *grid, const cJSON *setting, char *fallback, Er
     if (given) {
         g_free(entrant->name);
         if (!(entrant->name = g_strdup(json_read_string(given, "name", error))))
-            return NULL;
+            return nullptr;
     }
     for (const Entrant *other = grid->entrants.items; other < entrant; other++)
         if (strcmp(other->name, entrant->name) == 0) {
             error_set(error, ERROR_BAD_INPUT, "two learners are called \"%.100s\"", entrant->name);
-            return NULL;
+            return nullptr;
         }
-    return *entrant->name || error_set(error, ERROR_BAD_INPUT, "name is empty") ? entrant : NULL;
+    return *entrant->name || error_set(error, ERROR_BAD_INPUT, "name is empty") ? entrant : nullptr;
 }
 
 static bool read_built_in(Grid *grid, const cJSON *setting, Error *error) {
@@ -70,7 +70,7 @@ static bool read_built_in(Grid *grid, const cJSON *setting, Error *error) {
     GString *name = g_string_new(learner);
     for (const LearnerOption *option = learner_options; option->name; option++) {
         const cJSON *value = json_member(setting, option->name);
-        g_autofree char *text = value ? option_text(value) : NULL;
+        g_autofree char *text = value ? option_text(value) : nullptr;
         if (text)
             g_string_append_printf(name, " %s=%s", option->name, text);
     }
@@ -86,24 +86,25 @@ static bool read_built_in(Grid *grid, const cJSON *setting, Error *error) {
 /* An array of strings or, with `splitting`, one string that is split as a shell would. Absent is empty. */
 static char **read_words(const cJSON *setting, const char *member, bool splitting, Error *error) {
     const cJSON *value = json_member(setting, member);
-    char **split = NULL;
-    if (splitting && cJSON_IsString(value) && g_shell_parse_argv(value->valuestring, NULL, &split, NULL))
+    char **split = nullptr;
+    if (splitting && cJSON_IsString(value) &&
+        g_shell_parse_argv(value->valuestring, nullptr, &split, nullptr))
         return split;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    const cJSON *item = cJSON_IsArray(value) ? value->child : NULL;
+    const cJSON *item = cJSON_IsArray(value) ? value->child : nullptr;
     for (; item && cJSON_IsString(item); item = item->next)
         g_strv_builder_add(words, item->valuestring);
     if (!value || (cJSON_IsArray(value) && value->child && !item))
         return g_strv_builder_end(words);
     error_set(error, ERROR_BAD_INPUT, "%s must be an array of one or more strings", member);
-    return NULL;
+    return nullptr;
 }
 
 static bool depend_on(Plan *plan, Entrant *entrant, const char *name, Error *error) {
     const Input *input = plan_add_input(plan, name, error);
     if (input)
         array_push(&entrant->inputs, input);
-    return input != NULL;
+    return input != nullptr;
 }
 
 /* Makes the program's path absolute. */
@@ -124,7 +125,7 @@ static bool find_program(const Plan *plan, char **program, Error *error) {
 /* The results depend on the program, on each word that names a file, and on the setting's `files`. */
 static bool settle_command(Plan *plan, Entrant *entrant, const cJSON *setting, Error *error) {
     g_auto(GStrv) files = read_words(setting, "files", false, error);
-    bool valid = files != NULL;
+    bool valid = files != nullptr;
     for (char **word = entrant->command; valid && *word; word++) {
         g_autofree char *path = plan_resolve(plan, *word);
         valid = !g_file_test(path, G_FILE_TEST_IS_REGULAR) || depend_on(plan, entrant, *word, error);
@@ -136,10 +137,11 @@ static bool settle_command(Plan *plan, Entrant *entrant, const cJSON *setting, E
 }
 
 static bool read_command(Plan *plan, Grid *grid, const cJSON *setting, Error *error) {
-    if (!json_check_members(setting, (const char *const[]){"command", "name", "files", NULL}, NULL, error))
+    if (!json_check_members(setting, (const char *const[]){"command", "name", "files", nullptr}, nullptr,
+                            error))
         return false;
     g_auto(GStrv) command = read_words(setting, "command", true, error);
-    Entrant *entrant = command ? add_entrant(grid, setting, g_strjoinv(" ", command), error) : NULL;
+    Entrant *entrant = command ? add_entrant(grid, setting, g_strjoinv(" ", command), error) : nullptr;
     if (!entrant)
         return false;
     entrant->command = g_steal_pointer(&command);
@@ -151,7 +153,8 @@ static bool add_program(Plan *plan, Grid *grid, const cJSON *setting, const char
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return error_set(error, ERROR_BAD_INPUT, "%s is not a file; leave it out with \"match\"", program);
     g_auto(GStrv) interpreter = read_words(setting, "command", true, error);
-    Entrant *entrant = interpreter ? add_entrant(grid, NULL, g_path_get_basename(program), error) : NULL;
+    Entrant *entrant =
+        interpreter ? add_entrant(grid, nullptr, g_path_get_basename(program), error) : nullptr;
     if (!entrant)
         return false;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -162,13 +165,14 @@ static bool add_program(Plan *plan, Grid *grid, const cJSON *setting, const char
 }
 
 static bool read_folder(Plan *plan, Grid *grid, const cJSON *setting, Error *error) {
-    static const char *const members[] = {"folder", "match", "command", "files", NULL};
-    if (!json_check_members(setting, members, NULL, error))
+    static const char *const members[] = {"folder", "match", "command", "files", nullptr};
+    if (!json_check_members(setting, members, nullptr, error))
         return false;
     const cJSON *match = json_member(setting, "match");
     const char *pattern = match ? json_read_string(match, "match", error) : "*";
-    const char *folder = pattern ? json_read_string(json_member(setting, "folder"), "folder", error) : NULL;
-    g_autoptr(GPtrArray) programs = folder ? plan_list_folder(plan, folder, pattern, error) : NULL;
+    const char *folder =
+        pattern ? json_read_string(json_member(setting, "folder"), "folder", error) : nullptr;
+    g_autoptr(GPtrArray) programs = folder ? plan_list_folder(plan, folder, pattern, error) : nullptr;
     if (!programs)
         return false;
     for (guint i = 0; i < programs->len; i++)

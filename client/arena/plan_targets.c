@@ -30,7 +30,7 @@ static Family *add_family(Reader *reader, const char *name, Error *error) {
     if (g_hash_table_add(reader->names, family.name))
         return &array_last(&reader->plan->families);
     error_set(error, ERROR_BAD_INPUT, "%s is listed twice", name);
-    return NULL;
+    return nullptr;
 }
 
 static int compare_sizes(const void *a, const void *b) {
@@ -59,7 +59,7 @@ static bool read_sizes(const Setting *setting, IndexArray *sizes, Error *error) 
 
 static bool read_spec(Reader *reader, const char *text, const Setting *sizes, Error *error) {
     Spec spec;
-    Family *family = spec_parse(&spec, text, error) ? add_family(reader, text, error) : NULL;
+    Family *family = spec_parse(&spec, text, error) ? add_family(reader, text, error) : nullptr;
     if (!family)
         return false;
     family->adaptive = !strchr(spec.name, '/');
@@ -74,11 +74,11 @@ static bool read_spec(Reader *reader, const char *text, const Setting *sizes, Er
 
 static bool read_file(Reader *reader, const char *name, Error *error) {
     g_autofree char *path = plan_resolve(reader->plan, name);
-    g_autoptr(Target) target = plan_add_input(reader->plan, name, error) ? target_load(path, error) : NULL;
-    Family *family = target ? add_family(reader, name, error) : NULL;
+    g_autoptr(Target) target = plan_add_input(reader->plan, name, error) ? target_load(path, error) : nullptr;
+    Family *family = target ? add_family(reader, name, error) : nullptr;
     if (!family)
         return false;
-    GString *json = g_string_new(NULL);
+    GString *json = g_string_new(nullptr);
     target_write(target, json);
     family->definition = g_string_free(json, false);
     g_ptr_array_add(reader->plan->secrets, g_steal_pointer(&path));
@@ -87,7 +87,7 @@ static bool read_file(Reader *reader, const char *name, Error *error) {
 
 static bool is_target_file(const char *name) {
     Error unknown;
-    return format_for_path(name, false, &unknown) != NULL;
+    return format_for_path(name, false, &unknown) != nullptr;
 }
 
 static bool read_folder(Reader *reader, const char *name, const char *path, Error *error) {
@@ -95,7 +95,7 @@ static bool read_folder(Reader *reader, const char *name, const char *path, Erro
     if (!files)
         return false;
     for (guint i = 0; i < files->len; i++) {
-        g_autofree char *file = g_build_filename(name, files->pdata[i], NULL);
+        g_autofree char *file = g_build_filename(name, files->pdata[i], nullptr);
         if (!plan_check_name(file, error) || !read_file(reader, file, error))
             return false;
     }
@@ -105,14 +105,15 @@ static bool read_folder(Reader *reader, const char *name, const char *path, Erro
 static bool read_object(Reader *reader, const cJSON *item, Error *error) {
     if (json_member(item, "hosted")) {
         const char *name = json_read_string(json_member(item, "hosted"), "hosted", error);
-        return name && json_check_members(item, (const char *const[]){"hosted", NULL}, NULL, error) &&
+        return name && json_check_members(item, (const char *const[]){"hosted", nullptr}, nullptr, error) &&
                add_family(reader, name, error);
     }
     if (!json_member(item, "spec"))
         return error_set(error, ERROR_BAD_INPUT, "a target is a string, or an object with spec or hosted");
     const char *spec = json_read_string(json_member(item, "spec"), "spec", error);
     const Setting sizes = {json_member(item, "sizes"), "sizes"};
-    return spec && json_check_members(item, (const char *const[]){"spec", "sizes", NULL}, NULL, error) &&
+    return spec &&
+           json_check_members(item, (const char *const[]){"spec", "sizes", nullptr}, nullptr, error) &&
            setting_check_list(&sizes, error) && read_spec(reader, spec, &sizes, error) &&
            (array_last(&reader->plan->families).sizes.items[0] > 0 ||
             error_set(error, ERROR_BAD_INPUT, "%s has both n and sizes", spec));
@@ -132,12 +133,12 @@ static bool read_target(Reader *reader, const cJSON *item, const Setting *sizes,
 
 bool plan_read_families(Plan *plan, const Grid *grid, const Setting *targets, const Setting *sizes,
                         Error *error) {
-    IndexArray checked = {0};
+    IndexArray checked = {};
     bool valid = setting_check_list(targets, error) && (!sizes->value || read_sizes(sizes, &checked, error));
     array_free(&checked);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     size_t index = 0;
-    for (const cJSON *item = valid ? targets->value->child : NULL; valid && item; item = item->next) {
+    for (const cJSON *item = valid ? targets->value->child : nullptr; valid && item; item = item->next) {
         g_autofree char *place = g_strdup_printf("%s[%zu]", targets->place, index++);
         Reader reader = {plan, grid, names, place};
         valid = read_target(&reader, item, sizes, error) || error_at(error, "%s", place);

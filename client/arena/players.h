@@ -32,6 +32,6 @@ bool outside_play(const Match *match, Result *result, Error *error);
 
 void worker_stop(Worker *worker);
 /* The worker's own side, on its standard input. It returns when that closes. */
-void worker_serve(void);
+void worker_serve();
 
 #define WORKER_COMMAND "arena-worker"

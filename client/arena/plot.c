@@ -117,12 +117,12 @@ static void gather_guides(Plot *plot) {
             if (whole && isnan(counting[size]))
                 counting[size] = point_mean(&series->points[size], MEASURE_COUNTING_BOUND);
         }
-        add_guide(plot, (Stroke){"bound", stroke_of(series).colour, "6 4", NULL, false}, "proved upper bound",
-                  bound);
+        add_guide(plot, (Stroke){"bound", stroke_of(series).colour, "6 4", nullptr, false},
+                  "proved upper bound", bound);
     }
-    add_guide(plot, (Stroke){"counting", GREY, "1.5 3", NULL, false}, "counting bound (yes/no answers)",
+    add_guide(plot, (Stroke){"counting", GREY, "1.5 3", nullptr, false}, "counting bound (yes/no answers)",
               counting);
-    add_guide(plot, (Stroke){"floor", GREY, "8 3 1.5 3", NULL, false}, "Theorem 18's floor for EQs alone",
+    add_guide(plot, (Stroke){"floor", GREY, "8 3 1.5 3", nullptr, false}, "Theorem 18's floor for EQs alone",
               forced);
 }
 
@@ -201,7 +201,7 @@ static void draw_path(const Plot *plot, Stroke stroke, const char *path) {
 
 /* A NAN breaks the line. */
 static void draw_line(const Plot *plot, Stroke stroke, const double *values) {
-    g_autoptr(GString) path = g_string_new(NULL);
+    g_autoptr(GString) path = g_string_new(nullptr);
     for (size_t size = 0; size < plot->sizes->count; size++)
         if (isfinite(values[size]))
             g_string_append_printf(path, "%c%.1f %.1f", size > 0 && isfinite(values[size - 1]) ? 'L' : 'M',
@@ -238,7 +238,7 @@ static void draw_point(Plot *plot, size_t entrant, size_t size) {
         return;
     markup_add(plot->svg, "<path d=\"M%.1f %.1fv-9m-3 3 3-3 3 3\" fill=\"none\" stroke=\"%s\"/>\n", x,
                y_of(plot, mean) - 5, stroke.colour);
-    add_legend(plot, (Stroke){"key", GREY, NULL, markers[0], true}, "cut short, and not fitted");
+    add_legend(plot, (Stroke){"key", GREY, nullptr, markers[0], true}, "cut short, and not fitted");
 }
 
 static void draw_series(Plot *plot, size_t entrant) {
@@ -286,7 +286,7 @@ static char *shortened(const char *text, long most) {
     if (g_utf8_strlen(text, -1) <= most)
         return g_strdup(text);
     g_autofree char *start = g_utf8_substring(text, 0, most - 1);
-    return g_strconcat(start, "…", NULL);
+    return g_strconcat(start, "…", nullptr);
 }
 
 static void name_series(Plot *plot, size_t entrant) {
@@ -344,7 +344,7 @@ bool plot_write(const Series *series, GString *svg) {
     const Family *family = series->family;
     if (family->sizes.count < 2)
         return false;
-    g_autoptr(GString) body = g_string_new(NULL);
+    g_autoptr(GString) body = g_string_new(nullptr);
     Plot plot = {series, &family->sizes, family->grid->entrants.count, .svg = body};
     for (size_t entrant = 0; entrant < plot.entrants; entrant++)
         if (series_is_played(&series[entrant]))

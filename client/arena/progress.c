@@ -10,25 +10,25 @@
 enum { LOG_INTERVAL_US = 30 * G_USEC_PER_SEC };
 
 /* One that is ignored, as SIGHUP is under nohup, stays so. */
-static sigset_t interrupting_signals(void) {
+static sigset_t interrupting_signals() {
     static const int candidates[] = {SIGINT, SIGTERM, SIGHUP};
     sigset_t signals;
     sigemptyset(&signals);
     for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
         struct sigaction action;
-        if (sigaction(candidates[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+        if (sigaction(candidates[i], nullptr, &action) == 0 && action.sa_handler != SIG_IGN)
             sigaddset(&signals, candidates[i]);
     }
     return signals;
 }
 
-int interrupts_catch(void) {
+int interrupts_catch() {
     sigset_t signals = interrupting_signals();
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
-bool interrupts_pending(void) {
+bool interrupts_pending() {
     sigset_t signals = interrupting_signals(), pending;
     sigpending(&pending);
     sigandset(&pending, &pending, &signals);
@@ -40,7 +40,7 @@ int interrupts_release(int descriptor) {
     int number = read(descriptor, &caught, sizeof caught) == sizeof caught ? (int)caught.ssi_signo : 0;
     close(descriptor);
     sigset_t signals = interrupting_signals();
-    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
     return number;
 }
 
@@ -55,7 +55,7 @@ void progress_show(Progress *progress, uint64_t done) {
     if (!terminal && now - progress->last_shown < LOG_INTERVAL_US)
         return;
     progress->last_shown = now;
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     g_string_printf(line, "%" PRIu64 " of %" PRIu64 " runs", done, progress->total);
     if (done > 0 && done <= progress->total) {
         double each = (double)(now - progress->start) / G_USEC_PER_SEC / (double)done;

@@ -35,7 +35,7 @@ typedef struct Report {
 } Report;
 
 char *summary_headline(const Summary *summary) {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     g_string_printf(text, "%" PRIu64, summary->rows);
     if (summary->rows < summary->plan->cells)
         g_string_append_printf(text, " of %" PRIu64, summary->plan->cells);
@@ -71,7 +71,7 @@ static const char *name_plot(Report *report, const Series *series) {
 }
 
 static bool write_figure(Report *report, const Series *series, GString *html, Error *error) {
-    g_autoptr(GString) svg = g_string_new(NULL);
+    g_autoptr(GString) svg = g_string_new(nullptr);
     if (!plot_write(series, svg))
         return true;
     const char *name = name_plot(report, series);
@@ -86,7 +86,7 @@ static bool write_figure(Report *report, const Series *series, GString *html, Er
 
 static bool write_figures(Report *report, const Grid *grid, Error *error) {
     const Plan *plan = report->summary->plan;
-    g_autoptr(GString) figures = g_string_new(NULL);
+    g_autoptr(GString) figures = g_string_new(nullptr);
     for (const Family *family = plan->families.items; family < plan->families.items + plan->families.count;
          family++)
         for (size_t strategy = 0; family->grid == grid && strategy < family->strategies; strategy++)
@@ -125,7 +125,7 @@ static void write_versus(Report *report, const Grid *grid) {
         "brackets the fitted exponent. " CUT_SHORT " Some seed was cut short or failed, so the figure is "
         "only what was spent.</p>\n");
     table_write_html(&table, "versus", report->html);
-    g_autoptr(GString) latex = g_string_new(NULL);
+    g_autoptr(GString) latex = g_string_new(nullptr);
     table_write_latex(&table, latex);
     markup_add(report->html, "<details><summary>As LaTeX</summary><pre>%s</pre></details>\n", latex->str);
     g_autofree char *name = g_strdelimit(g_strdup(grid->name), "\r\n", ' ');
@@ -193,10 +193,10 @@ static void write_tail(const Summary *summary, GString *html) {
 }
 
 bool report_write(const Folder *folder, const Summary *summary, Error *error) {
-    g_autoptr(GString) html = g_string_new(NULL);
+    g_autoptr(GString) html = g_string_new(nullptr);
     g_autoptr(GString) latex =
         g_string_new("% Mean queries at size n, with the fitted exponent in brackets. \\dag: cut short.\n");
-    g_autoptr(GHashTable) plot_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) plot_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     Report report = {folder, summary, html, latex, plot_names};
     write_head(summary, html);
     for (size_t i = 0; i < summary->plan->grids.count; i++)

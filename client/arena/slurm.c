@@ -18,7 +18,7 @@ static GString *wanted_shards(const Sweep *sweep, const Index *index, uint32_t t
             wanted[shard_of(cell, tasks)] = true;
             ++*cells;
         }
-    GString *list = g_string_new(NULL);
+    GString *list = g_string_new(nullptr);
     for (uint32_t first = 0, last = 0; first < tasks; first = ++last) {
         if (!wanted[first])
             continue;
@@ -54,21 +54,21 @@ static char **sbatch_command(const Sweep *sweep, const SlurmJob *job, const char
     g_autoptr(GString) output = g_string_new(logs), script = task_script(sweep, job);
     g_string_replace(output, "%", "%%", 0);
     g_string_append(g_string_prepend(output, "--output="), "/%A_%a.log");
-    g_autofree char *array = g_strconcat("--array=", shards, NULL);
+    g_autofree char *array = g_strconcat("--array=", shards, nullptr);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "sbatch", "--job-name=querent-arena", output->str, NULL);
+    g_strv_builder_add_many(words, "sbatch", "--job-name=querent-arena", output->str, nullptr);
     g_strv_builder_addv(words, (const char **)job->sbatch_options);
-    g_strv_builder_add_many(words, "--parsable", "--wait", array, script->str, NULL);
+    g_strv_builder_add_many(words, "--parsable", "--wait", array, script->str, nullptr);
     return g_strv_builder_end(words);
 }
 
 /* The lines in all journals. Each call reads only what has been added since the last. */
 static uint64_t count_new_rows(const Folder *folder, GHashTable *offsets) {
     g_autofree char *journals = folder_file(folder, JOURNAL_FOLDER);
-    g_autoptr(GDir) names = g_dir_open(journals, 0, NULL);
+    g_autoptr(GDir) names = g_dir_open(journals, 0, nullptr);
     uint64_t rows = 0;
     for (const char *name; names && (name = g_dir_read_name(names));) {
-        g_autofree char *path = g_build_filename(journals, name, NULL);
+        g_autofree char *path = g_build_filename(journals, name, nullptr);
         FILE *file = fopen(path, "re");
         if (!file)
             continue;
@@ -113,27 +113,29 @@ static void follow(const Sweep *sweep, Submission *submission, uint64_t cells, i
 }
 
 static void cancel(const Submission *submission) {
-    char *command[] = {"scancel", submission->id->str, NULL};
+    char *command[] = {"scancel", submission->id->str, nullptr};
     if (submission->id->len > 0)
-        g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL);
+        g_spawn_sync(nullptr, command, nullptr, G_SPAWN_SEARCH_PATH, nullptr, nullptr, nullptr, nullptr,
+                     nullptr, nullptr);
     kill(submission->sbatch, SIGKILL);
 }
 
 static bool submit(Sweep *sweep, char **command, uint64_t cells, Error *error) {
-    g_autoptr(GString) id = g_string_new(NULL);
-    g_autoptr(GHashTable) offsets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) id = g_string_new(nullptr);
+    g_autoptr(GHashTable) offsets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     count_new_rows(sweep->folder, offsets);
     Submission submission = {.id = id, .offsets = offsets};
-    g_autoptr(GError) failure = NULL;
-    if (!g_spawn_async_with_pipes(NULL, command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
-                                  NULL, &submission.sbatch, NULL, &submission.output, NULL, &failure))
+    g_autoptr(GError) failure = nullptr;
+    if (!g_spawn_async_with_pipes(nullptr, command, nullptr, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+                                  nullptr, nullptr, &submission.sbatch, nullptr, &submission.output, nullptr,
+                                  &failure))
         return error_set(error, ERROR_BAD_INPUT, "--slurm needs sbatch: %s", failure->message);
     int interrupts = interrupts_catch();
     follow(sweep, &submission, cells, interrupts);
     if ((sweep->signal = interrupts_release(interrupts)))
         cancel(&submission);
     close(submission.output);
-    waitpid(submission.sbatch, NULL, 0);
+    waitpid(submission.sbatch, nullptr, 0);
     return id->len > 0 || sweep->signal || error_set(error, ERROR_BAD_INPUT, "sbatch did not take the job");
 }
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 enum { TICK_MS = 250 };
-#define GOLDEN_RATIO 0.6180339887498949
+constexpr double GOLDEN_RATIO = 0.6180339887498949;
 
 /* What the threads share. */
 typedef struct Work {
@@ -56,7 +56,7 @@ static uint64_t choose_stride(uint64_t cells) {
 }
 
 static unsigned take_cell(Work *work, uint64_t *cell) {
-    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&work->lock);
+    [[maybe_unused]] g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&work->lock);
     unsigned due = 0;
     while (!due && !work->stopping && work->steps < work->sweep->plan->cells) {
         *cell = work->steps++ * work->stride % work->sweep->plan->cells;
@@ -79,7 +79,7 @@ static void run_cell(Work *work, Umpire *umpire, uint64_t number, unsigned due) 
     Error error;
     bool ran = umpire_run(umpire, sweep->folder, &cell, &terms, work->stop, &result, &error);
 
-    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&work->lock);
+    [[maybe_unused]] g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&work->lock);
     /* Whatever stops the sweep may have hit this run too: a scheduler signals every process of a job. */
     if (work->stopping || (!(ran && outcome_is_success(result.outcome)) && interrupts_pending()))
         return;
@@ -104,7 +104,7 @@ static void *run_cells(void *data) {
     if (--work->running == 0)
         stop(work);
     g_mutex_unlock(&work->lock);
-    return NULL;
+    return nullptr;
 }
 
 static void watch(Work *work, uint64_t total, int interrupts) {
@@ -135,10 +135,10 @@ static void run_threads(Work *work, uint64_t total) {
 }
 
 bool sweep_run(Sweep *sweep, Error *error) {
-    g_auto(Journal) journal = {0};
+    g_auto(Journal) journal = {};
     g_autoptr(Index) index = journal_open(&journal, sweep->folder, sweep->shard, error)
                                  ? index_build(sweep->folder, sweep->plan, sweep->shard, error)
-                                 : NULL;
+                                 : nullptr;
     if (!index)
         return false;
     Work work = {sweep, index, choose_stride(sweep->plan->cells), eventfd(0, EFD_CLOEXEC),

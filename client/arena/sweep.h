@@ -24,9 +24,9 @@ typedef struct Sweep {
 bool sweep_run(Sweep *sweep, Error *error);
 
 /* Holds back the signals that interrupt, and gives a descriptor on which they show. */
-int interrupts_catch(void);
+int interrupts_catch();
 /* Whether one is waiting there. */
-bool interrupts_pending(void);
+bool interrupts_pending();
 /* Lets them through again. Returns the one that has arrived, or 0. */
 int interrupts_release(int descriptor);
 

@@ -28,7 +28,7 @@ void table_end_headings(Table *table) {
 }
 
 char *number_text(double value) {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     if (value < 100 && value != floor(value)) {
         g_string_printf(text, "%.1f", value);
     } else if (isfinite(value)) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Marks a figure from runs that were cut short. */
 #define CUT_SHORT "†"
@@ -15,7 +14,8 @@ typedef struct Table {
 
 /* Add the headings, call table_end_headings(), and then add whole rows. */
 Table table_new(unsigned labels);
-void table_add(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+[[gnu::format(printf, 2, 3)]]
+void table_add(Table *table, const char *format, ...);
 void table_end_headings(Table *table);
 void table_add_number(Table *table, double value, const char *suffix);
 void table_clear(Table *table);
@@ -32,4 +32,5 @@ void table_write_latex(const Table *table, GString *latex);
 /* With its digits grouped, and with one decimal if it is small and not whole. Empty for NAN. */
 char *number_text(double value);
 /* Like printf, with every argument escaped for HTML and SVG. */
-void markup_add(GString *markup, const char *format, ...) G_GNUC_PRINTF(2, 3);
+[[gnu::format(printf, 2, 3)]]
+void markup_add(GString *markup, const char *format, ...);

@@ -35,7 +35,7 @@ static void add_versus_row(Table *table, const Summary *summary, const Family *f
     for (unsigned column = 0; column < table->columns - table->labels - sized; column++) {
         bool its = family->adaptive == (column >= strategies);
         add_versus_cell(table, its ? summary_series(summary, family, family->adaptive ? 0 : column) + entrant
-                                   : NULL);
+                                   : nullptr);
     }
 }
 
@@ -74,7 +74,7 @@ static Table table_with_headings(unsigned labels, const char *const *headings) {
 
 Table ranking_table_of(const Summary *summary, const Grid *grid) {
     Table table = table_with_headings(
-        2, (const char *const[]){"Rank", "Learner", "Solved", "Queries", "Requests", NULL});
+        2, (const char *const[]){"Rank", "Learner", "Solved", "Queries", "Requests", nullptr});
     g_autofree Standing *standings = summary_ranking(summary, grid);
     for (const Standing *standing = standings; standing < standings + grid->entrants.count; standing++) {
         table_add(&table, "%u", standing->rank);
@@ -103,7 +103,7 @@ static uint32_t add_measure_headings(Table *table, const Series *series, unsigne
 
 Table exponent_table_of(const Series *series) {
     const IndexArray *sizes = &series->family->sizes;
-    Table table = table_with_headings(2, (const char *const[]){"Exponents", "Fitted on n", NULL});
+    Table table = table_with_headings(2, (const char *const[]){"Exponents", "Fitted on n", nullptr});
     uint32_t used = add_measure_headings(&table, series, MEASURE_REQUESTS);
     table_end_headings(&table);
     for (const Series *one = series; one < series + series->family->grid->entrants.count; one++) {
@@ -137,7 +137,7 @@ static void add_point_row(Table *table, const Series *series, size_t size, uint3
 }
 
 Table point_table_of(const Series *series) {
-    Table table = table_with_headings(1, (const char *const[]){"Learner", "n", "Solved", NULL});
+    Table table = table_with_headings(1, (const char *const[]){"Learner", "n", "Solved", nullptr});
     uint32_t used = add_measure_headings(&table, series, MEASURES - 1);
     table_end_headings(&table);
     for (const Series *one = series; one < series + series->family->grid->entrants.count; one++)
@@ -150,7 +150,7 @@ Table failure_table_of(const Summary *summary) {
     static const char *const members[] = {"learner", "target", "strategy", "seed", "outcome", "message"};
     Table table = table_with_headings(
         G_N_ELEMENTS(members),
-        (const char *const[]){"Learner", "Target", "Strategy", "Seed", "Outcome", "Why", "Queries", NULL});
+        (const char *const[]){"Learner", "Target", "Strategy", "Seed", "Outcome", "Why", "Queries", nullptr});
     for (guint i = 0; i < summary->failures->len; i++) {
         const cJSON *row = summary->failures->pdata[i];
         for (size_t j = 0; j < G_N_ELEMENTS(members); j++)
@@ -161,11 +161,11 @@ Table failure_table_of(const Summary *summary) {
 }
 
 Table skipped_table_of(const Summary *summary) {
-    Table table = table_with_headings(3, (const char *const[]){"Learner", "Target", "Why", NULL});
+    Table table = table_with_headings(3, (const char *const[]){"Learner", "Target", "Why", nullptr});
     for (size_t i = 0; i < summary->plan->families.count; i++) {
         const Family *family = &summary->plan->families.items[i];
         for (size_t entrant = 0; entrant < family->grid->entrants.count; entrant++) {
-            const char *said = NULL;
+            const char *said = nullptr;
             for (size_t strategy = 0; strategy < family->strategies; strategy++) {
                 const Series *series = summary_series(summary, family, strategy) + entrant;
                 if (!series->skipped || g_strcmp0(series->skipped, said) == 0)

@@ -10,15 +10,15 @@ void umpire_clear(Umpire *umpire) {
         private_server_stop(umpire->server);
     else
         session_free(umpire->session);
-    umpire->server = NULL;
-    umpire->session = NULL;
+    umpire->server = nullptr;
+    umpire->session = nullptr;
 }
 
 static bool connect_somewhere(Umpire *umpire, Error *error) {
     const Venue *venue = umpire->venue;
     if (!umpire->session && !venue->addresses) {
         umpire->server = private_server_start(&(PrivateOptions){.for_tickets = umpire->plan->outside}, error);
-        umpire->session = umpire->server ? umpire->server->session : NULL;
+        umpire->session = umpire->server ? umpire->server->session : nullptr;
     }
     size_t count = venue->addresses && !umpire->session ? g_strv_length(venue->addresses) : 0;
     for (size_t i = 0; i < count && !umpire->session; i++) {
@@ -28,7 +28,7 @@ static bool connect_somewhere(Umpire *umpire, Error *error) {
         if (!umpire->session && error->code != ERROR_CONNECTION)
             break;
     }
-    return umpire->session != NULL;
+    return umpire->session != nullptr;
 }
 
 static const char *ticket_of(const cJSON *issued) {
@@ -37,19 +37,19 @@ static const char *ticket_of(const cJSON *issued) {
 
 static cJSON *issue(Umpire *umpire, const Family *family, const Terms *terms, Error *error) {
     if (!connect_somewhere(umpire, error))
-        return NULL;
-    g_autoptr(GString) members = g_string_new(NULL);
+        return nullptr;
+    g_autoptr(GString) members = g_string_new(nullptr);
     terms_write(terms, members);
     if (family->definition)
         json_write_raw(g_string_append(members, ",\"definition\":"), family->definition);
     g_autoptr(cJSON) issued = session_call(umpire->session, "issue", members->str, error);
     if (issued && !ticket_of(issued))
         error_set(error, ERROR_CONNECTION, "the server issued no ticket");
-    return ticket_of(issued) ? g_steal_pointer(&issued) : NULL;
+    return ticket_of(issued) ? g_steal_pointer(&issued) : nullptr;
 }
 
 static cJSON *redeem(Umpire *umpire, const cJSON *issued, Error *error) {
-    g_autoptr(GString) members = g_string_new(NULL);
+    g_autoptr(GString) members = g_string_new(nullptr);
     json_write_text_member(members, "ticket", ticket_of(issued));
     return session_call(umpire->session, "result", members->str, error);
 }
@@ -66,8 +66,8 @@ static bool try_terms(Umpire *umpire, const Family *family, size_t size, Terms t
     trial.target = own.target;
     trial.seed = own.seed;
     g_autoptr(cJSON) issued = issue(umpire, family, &trial, error);
-    g_autoptr(cJSON) ended = issued ? redeem(umpire, issued, error) : NULL;
-    return ended != NULL;
+    g_autoptr(cJSON) ended = issued ? redeem(umpire, issued, error) : nullptr;
+    return ended != nullptr;
 }
 
 static bool blame(const Umpire *umpire, const char *place, Error *error) {
@@ -112,9 +112,9 @@ static bool check_grid(Umpire *umpire, const Grid *grid, Error *error) {
 /* A server that is down is passed over here, and in the sweep. */
 static bool check_closed_to_strangers(const Venue *venue, Error *error) {
     for (char **address = venue->addresses; address && *address; address++) {
-        Endpoint stranger = {*address, NULL, venue->credentials.pin, venue->credentials.ca_file};
+        Endpoint stranger = {*address, nullptr, venue->credentials.pin, venue->credentials.ca_file};
         g_autoptr(Session) session = session_connect(&stranger, error);
-        g_autoptr(cJSON) reply = session ? session_call(session, "targets", NULL, error) : NULL;
+        g_autoptr(cJSON) reply = session ? session_call(session, "targets", nullptr, error) : nullptr;
         if (reply)
             return error_set(error, ERROR_BAD_INPUT,
                              "%s would answer outside learners without a ticket; start it with --tokens",
@@ -128,7 +128,7 @@ bool umpire_check_plan(Umpire *umpire, Error *error) {
     for (size_t i = 0; i < plan->families.count; i++) {
         const Family *family = &plan->families.items[i];
         for (size_t size = 0; size < family->sizes.count; size++)
-            if (!try_terms(umpire, family, size, (Terms){0}, error))
+            if (!try_terms(umpire, family, size, (Terms){}, error))
                 return blame(umpire, family->place, error);
     }
     for (size_t i = 0; i < plan->grids.count; i++)
@@ -156,7 +156,7 @@ static void judge(Result *result, const cJSON *ended, const Grid *grid) {
 
 /* Notes what the ticket is for, and whether the entrant can play it. */
 static bool fits(const Entrant *entrant, const cJSON *issued, Result *result) {
-    Oracle described = {0};
+    Oracle described = {};
     if (!oracle_describe(&described, issued, &result->error))
         return false;
     result_describe(result, &described);
@@ -167,7 +167,7 @@ static bool fits(const Entrant *entrant, const cJSON *issued, Result *result) {
                                             described.queries, &result->error);
     if (learner)
         g_strlcpy(result->algorithm, learner->name, sizeof result->algorithm);
-    return learner != NULL;
+    return learner != nullptr;
 }
 
 static bool play(Umpire *umpire, Match *match, Result *result, Error *error) {

@@ -29,8 +29,8 @@ static Result do_job(const cJSON *job, Session **session) {
     return attempt.result;
 }
 
-void worker_serve(void) {
-    g_autoptr(Session) session = NULL;
+void worker_serve() {
+    g_autoptr(Session) session = nullptr;
     g_autofree char *packet = g_malloc(JOB_BYTES);
     for (ssize_t length; (length = recv(STDIN_FILENO, packet, JOB_BYTES, 0)) > 0;) {
         g_autoptr(cJSON) job = cJSON_ParseWithLength(packet, (size_t)length);
@@ -44,7 +44,7 @@ static bool start(Worker *worker, Error *error) {
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return error_set(error, ERROR_BAD_INPUT, "cannot start a worker: %s", g_strerror(errno));
     /* This very program, even if its file has been replaced since. */
-    char *command[] = {"/proc/self/exe", WORKER_COMMAND, NULL};
+    char *command[] = {"/proc/self/exe", WORKER_COMMAND, nullptr};
     Launch launch = {.command = command, .input = ends[1], .output = -1, .trusted = true, .ruleset = -1};
     bool started = child_start(&launch, &worker->pid, error);
     close(ends[1]);
@@ -60,7 +60,7 @@ static int end(Worker *worker) {
     double since_start = 0;
     int status = child_end(worker->pid, &since_start);
     close(worker->channel);
-    *worker = (Worker){0};
+    *worker = (Worker){};
     return status;
 }
 
@@ -68,8 +68,8 @@ void worker_stop(Worker *worker) {
     if (!worker->pid)
         return;
     close(worker->channel);
-    TEMP_FAILURE_RETRY(waitpid(worker->pid, NULL, 0));
-    *worker = (Worker){0};
+    TEMP_FAILURE_RETRY(waitpid(worker->pid, nullptr, 0));
+    *worker = (Worker){};
 }
 
 static void send_job(const Worker *worker, const Match *match) {

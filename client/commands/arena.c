@@ -46,11 +46,11 @@ static bool parse_flags(Flags *flags, int argc, char **argv, Error *error) {
         FLAG_LIST("server", &flags->servers, "ADDR",
                   "Use this server in place of private ones; it may repeat"),
         CREDENTIAL_FLAGS(&flags->credentials),
-        {0},
+        {},
     };
     if (!(flags->arguments = command_parse(&command_arena, entries, argc, argv, 1, G_MAXUINT, error)))
         return false;
-    if (flags->slurm + flags->report + flags->check + (flags->shard != NULL) > 1)
+    if (flags->slurm + flags->report + flags->check + (flags->shard != nullptr) > 1)
         return error_set(error, ERROR_BAD_INPUT, "give only one of --check, --report, --shard and --slurm");
     if (!flags->slurm && (flags->tasks || flags->arguments[1]))
         return error_set(error, ERROR_BAD_INPUT,
@@ -62,7 +62,7 @@ static bool parse_flags(Flags *flags, int argc, char **argv, Error *error) {
 /* Leaves `*value` as it is if the flag is absent. */
 static bool parse_count(const char *flag, const char *text, uint32_t most, uint32_t *value, Error *error) {
     guint64 number = *value;
-    if (text && !g_ascii_string_to_unsigned(text, 10, 1, most, &number, NULL))
+    if (text && !g_ascii_string_to_unsigned(text, 10, 1, most, &number, nullptr))
         return error_set(error, ERROR_BAD_INPUT, "%s must be a whole number from 1 to %u", flag, most);
     *value = (uint32_t)number;
     return true;
@@ -72,8 +72,8 @@ static bool parse_shard(const char *text, Shard *shard, Error *error) {
     g_auto(GStrv) parts = g_strsplit(text ? text : "0/1", "/", 0);
     guint64 index = 0, count = 0;
     if (g_strv_length(parts) != 2 ||
-        !g_ascii_string_to_unsigned(parts[1], 10, 1, MOST_SHARDS, &count, NULL) ||
-        !g_ascii_string_to_unsigned(parts[0], 10, 0, count - 1, &index, NULL))
+        !g_ascii_string_to_unsigned(parts[1], 10, 1, MOST_SHARDS, &count, nullptr) ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 0, count - 1, &index, nullptr))
         return error_set(error, ERROR_BAD_INPUT, "--shard is I/N with I from 0 to N - 1, not \"%.40s\"",
                          text);
     *shard = (Shard){(uint32_t)index, (uint32_t)count};
@@ -81,19 +81,19 @@ static bool parse_shard(const char *text, Shard *shard, Error *error) {
 }
 
 /* Those that this process may use, which under a scheduler are fewer than the machine's. */
-static uint32_t count_cores(void) {
+static uint32_t count_cores() {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
 }
 
 static void pass_on(GStrvBuilder *words, const char *flag, const char *value) {
     if (value)
-        g_strv_builder_add_many(words, flag, value, NULL);
+        g_strv_builder_add_many(words, flag, value, nullptr);
 }
 
 /* So that it still names the same file where a task starts elsewhere. */
 static void pass_on_path(GStrvBuilder *words, const char *flag, const char *path) {
-    g_autofree char *absolute = path ? g_canonicalize_filename(path, NULL) : NULL;
+    g_autofree char *absolute = path ? g_canonicalize_filename(path, nullptr) : nullptr;
     pass_on(words, flag, absolute);
 }
 
@@ -133,16 +133,16 @@ static void print_first_failure(const cJSON *row) {
 
 static int conclude(const Flags *flags, const Sweep *sweep) {
     Error error;
-    g_autoptr(Summary) summary = NULL;
+    g_autoptr(Summary) summary = nullptr;
     bool last = !flags->shard || journals_are_at_rest(sweep->folder, sweep->shard.count);
-    if (last && !results_merge(sweep->folder, sweep->plan, flags->shard != NULL, &summary, &error))
+    if (last && !results_merge(sweep->folder, sweep->plan, flags->shard != nullptr, &summary, &error))
         return command_fail(&error);
     if (flags->shard)
         printf("Shard %s made %" PRIu64 " runs.\n", flags->shard, sweep->ran);
     if (!summary)
         return EXIT_DONE;
     g_autofree char *headline = summary_headline(summary),
-                    *report = g_build_filename(flags->out, "report.html", NULL);
+                    *report = g_build_filename(flags->out, "report.html", nullptr);
     printf("%s. See %s\n", headline, report);
     if (summary->failures->len > 0)
         print_first_failure(summary->failures->pdata[0]);
@@ -176,8 +176,8 @@ static bool check_plan(const Plan *plan, const Venue *venue, Shard shard, Error 
 
 static int run(int argc, char **argv) {
     Error error;
-    g_auto(Flags) flags = {0};
-    Venue venue = {0};
+    g_auto(Flags) flags = {};
+    Venue venue = {};
     Sweep sweep = {.venue = &venue, .jobs = count_cores()};
     if (!parse_flags(&flags, argc, argv, &error) || !parse_shard(flags.shard, &sweep.shard, &error) ||
         !parse_count("--jobs", flags.jobs, MOST_JOBS, &sweep.jobs, &error) ||
@@ -216,7 +216,7 @@ const Command command_arena = {
     run,
 };
 
-static int serve(int argc G_GNUC_UNUSED, char **argv G_GNUC_UNUSED) {
+static int serve(int, char **) {
     worker_serve();
     return EXIT_DONE;
 }

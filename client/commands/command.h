@@ -20,11 +20,11 @@ extern const Command *const command_table[];
 
 /* Rows of flags. Text is taken as bytes, whatever the locale, and the command frees it. */
 #define FLAG_TEXT(name, variable, value, summary)                                                            \
-    { name, 0, 0, G_OPTION_ARG_FILENAME, variable, summary, value }
+    {name, 0, 0, G_OPTION_ARG_FILENAME, variable, summary, value}
 #define FLAG_LIST(name, variable, value, summary)                                                            \
-    { name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, variable, summary, value }
+    {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, variable, summary, value}
 #define FLAG_SWITCH(name, gboolean_variable, summary)                                                        \
-    { name, 0, 0, G_OPTION_ARG_NONE, gboolean_variable, summary, NULL }
+    {name, 0, 0, G_OPTION_ARG_NONE, gboolean_variable, summary, nullptr}
 
 /*
  * Reads the flags (a list that ends with {0}, or NULL) and answers --help. Returns the other arguments, of

@@ -25,7 +25,7 @@ static void print_attempt(const char *task, const Attempt *attempt) {
 }
 
 static bool forfeit(Session *session, const Terms *terms, Error *error) {
-    if (!session_open(session, terms, NULL, error))
+    if (!session_open(session, terms, nullptr, error))
         return false;
     g_auto(Concept) constant = concept_constant(session->oracle.class, &session->oracle.domain, false);
     g_autoptr(cJSON) verdict = session_submit(session, constant, error);
@@ -43,7 +43,7 @@ static bool play_task(Entry *entry, const cJSON *task, Error *error) {
         return false;
     for (int64_t runs = left ? (left - 1) % instances + 1 : 0; runs > 0; runs--) {
         g_auto(Attempt) attempt =
-            attempt_run(session, &terms, entry->learner ? entry->learner : "auto", &(LearnerOptions){0});
+            attempt_run(session, &terms, entry->learner ? entry->learner : "auto", &(LearnerOptions){});
         if (attempt.result.outcome == OUTCOME_ERROR) {
             *error = attempt.result.error;
             return error_at(error, "%s", terms.target);
@@ -60,22 +60,22 @@ static bool play_task(Entry *entry, const cJSON *task, Error *error) {
 }
 
 static const char *scored_name(const cJSON *task) {
-    return json_member(task, "runs_left") ? cJSON_GetStringValue(json_member(task, "name")) : NULL;
+    return json_member(task, "runs_left") ? cJSON_GetStringValue(json_member(task, "name")) : nullptr;
 }
 
 static bool compete(Entry *entry, char **wanted, Error *error) {
-    g_autoptr(cJSON) reply = session_call(entry->connection.session, "targets", NULL, error);
+    g_autoptr(cJSON) reply = session_call(entry->connection.session, "targets", nullptr, error);
     if (!reply)
         return false;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    const cJSON *task = NULL;
+    const cJSON *task = nullptr;
     cJSON_ArrayForEach (task, json_member(reply, "targets"))
         if (scored_name(task))
             g_ptr_array_add(names, (char *)scored_name(task));
     if (names->len == 0)
         return error_set(error, ERROR_BAD_INPUT,
                          "this server offers no scored task; has its contest started?");
-    g_ptr_array_add(names, NULL);
+    g_ptr_array_add(names, nullptr);
     g_autofree char *valid = g_strjoinv(", ", (char **)names->pdata);
     for (char **name = wanted; *name; name++)
         if (!g_strv_contains((const char **)names->pdata, *name))
@@ -89,14 +89,14 @@ static bool compete(Entry *entry, char **wanted, Error *error) {
 }
 
 static int run(int argc, char **argv) {
-    Entry entry = {0};
+    Entry entry = {};
     const GOptionEntry flags[] = {
         FLAG_TEXT("learner", &entry.learner, "NAME",
                   "See querent list (default auto: the cheapest that fits)"),
         FLAG_SWITCH("forfeit", &entry.forfeit,
                     "Give up a run that the learner cannot finish, and go on to the next"),
         CONNECTION_FLAGS(&entry.connection),
-        {0},
+        {},
     };
     Error error;
     g_auto(GStrv) tasks = command_parse(&command_compete, flags, argc, argv, 0, UINT_MAX, &error);

@@ -36,9 +36,9 @@ bool connection_open(Connection *connection, Error *error) {
     if (!connection_endpoint(connection, &endpoint, error))
         return false;
     if (!endpoint.address)
-        return start_private(connection, NULL, error);
+        return start_private(connection, nullptr, error);
     connection->session = session_connect(&endpoint, error);
-    return connection->session != NULL;
+    return connection->session != nullptr;
 }
 
 bool connection_open_contest(Connection *connection, Error *error) {
@@ -51,13 +51,14 @@ bool connection_open_contest(Connection *connection, Error *error) {
 static char *host_file(Connection *connection, const char *path, Error *error) {
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
         error_set(error, ERROR_BAD_INPUT, "%s is a folder; name one target file, or use querent arena", path);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(cJSON) reply = start_private(connection, path, error)
-                                 ? session_call(connection->session, "targets", NULL, error)
-                                 : NULL;
+                                 ? session_call(connection->session, "targets", nullptr, error)
+                                 : nullptr;
     const cJSON *hosted = cJSON_GetArrayItem(json_member(reply, "targets"), 0);
-    return reply ? g_strdup(json_read_string(json_member(hosted, "name"), "the target's name", error)) : NULL;
+    return reply ? g_strdup(json_read_string(json_member(hosted, "name"), "the target's name", error))
+                 : nullptr;
 }
 
 char *connection_open_for(Connection *connection, const char *target, Error *error) {
@@ -69,9 +70,9 @@ char *connection_open_for(Connection *connection, const char *target, Error *err
             "%s: no such file. A spec has a colon, as in read-once/random:n=32, and a hosted name needs "
             "--server",
             target);
-        return NULL;
+        return nullptr;
     }
-    return connection_open(connection, error) ? g_strdup(target) : NULL;
+    return connection_open(connection, error) ? g_strdup(target) : nullptr;
 }
 
 void connection_clear(Connection *connection) {
@@ -84,5 +85,5 @@ void connection_clear(Connection *connection) {
     g_free(connection->pin);
     g_free(connection->ca_file);
     g_free(connection->token);
-    *connection = (Connection){0};
+    *connection = (Connection){};
 }

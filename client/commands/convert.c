@@ -9,7 +9,7 @@ extern const Command command_convert;
 
 static int run(int argc, char **argv) {
     Error error;
-    g_auto(GStrv) paths = command_parse(&command_convert, NULL, argc, argv, 2, 2, &error);
+    g_auto(GStrv) paths = command_parse(&command_convert, nullptr, argc, argv, 2, 2, &error);
     if (!paths || !format_for_path(paths[1], true, &error))
         return command_fail(&error);
     g_autoptr(Target) target = target_load(paths[0], &error);

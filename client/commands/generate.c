@@ -11,19 +11,19 @@ extern const Command command_generate;
 static bool write_target(const Target *target, const char *path, Error *error) {
     if (path)
         return target_save(target, path, 0600, error); /* it may be meant as a secret */
-    g_autoptr(GString) json = g_string_new(NULL);
+    g_autoptr(GString) json = g_string_new(nullptr);
     target_write(target, json);
     puts(json->str);
     return true;
 }
 
 static int run(int argc, char **argv) {
-    g_autofree char *seed = NULL, *out = NULL;
+    g_autofree char *seed = nullptr, *out = nullptr;
     const GOptionEntry flags[] = {
         FLAG_TEXT("seed", &seed, "N", "The same seed gives the same target (default: an unguessable one)"),
         FLAG_TEXT("out", &out, "FILE",
                   "Write this file, in the format of its extension (default: print JSON)"),
-        {0},
+        {},
     };
     Error error;
     Spec spec;

@@ -25,7 +25,7 @@ static void show_progress(void *context, const Counts *tally) {
     if (now - watcher->last_shown < PROGRESS_INTERVAL_US)
         return;
     watcher->last_shown = now;
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     for (QueryKind kind = 0; kind < QUERY_KINDS; kind++)
         if (tally->queries[kind] > 0)
             g_string_append_printf(line, "%" PRIu64 " %s, ", tally->queries[kind], query_kinds[kind].name);
@@ -35,8 +35,8 @@ static void show_progress(void *context, const Counts *tally) {
 static Attempt watched_attempt(const LearnRequest *request, char *name, Watcher *watcher) {
     Session *session = request->connection.session;
     watcher->start = watcher->last_shown = g_get_monotonic_time();
-    session->observer = (Observer){request->transcript ? record : NULL,
-                                   isatty(STDERR_FILENO) ? show_progress : NULL, watcher};
+    session->observer = (Observer){request->transcript ? record : nullptr,
+                                   isatty(STDERR_FILENO) ? show_progress : nullptr, watcher};
     Terms terms = request->terms;
     terms.target = name;
     Attempt attempt = attempt_run(session, &terms, request->learner, &request->options);
@@ -55,7 +55,7 @@ static bool save_hypothesis(const char *path, const Oracle *oracle, Concept lear
 static int report(const LearnRequest *request, const Attempt *attempt, TranscriptWriter *transcript) {
     const Result *result = &attempt->result;
     const Oracle *oracle = &request->connection.session->oracle;
-    bool opened = result->class != NULL, learned = outcome_is_success(result->outcome);
+    bool opened = result->class != nullptr, learned = outcome_is_success(result->outcome);
     if (opened && request->json)
         learn_print_json(request, attempt);
     else if (opened)
@@ -76,10 +76,10 @@ static int report(const LearnRequest *request, const Attempt *attempt, Transcrip
 
 static int run(int argc, char **argv) {
     Error error;
-    g_auto(LearnRequest) request = {0};
+    g_auto(LearnRequest) request = {};
     if (!learn_request_parse(&request, argc, argv, &error))
         return command_fail(&error);
-    Watcher watcher = {0};
+    Watcher watcher = {};
     g_autofree char *name = connection_open_for(&request.connection, request.terms.target, &error);
     if (!name ||
         (request.transcript && !transcript_writer_open(&watcher.transcript, request.transcript, &error)))

@@ -29,7 +29,7 @@ static bool parse_budget(char **flags, Terms *terms, Error *error) {
         QueryKind kind = QUERY_MQ;
         guint64 most = 0;
         if (g_strv_length(sides) != 2 ||
-            !g_ascii_string_to_unsigned(g_strstrip(sides[1]), 10, 0, JSON_INTEGER_MAX, &most, NULL))
+            !g_ascii_string_to_unsigned(g_strstrip(sides[1]), 10, 0, JSON_INTEGER_MAX, &most, nullptr))
             return error_set(error, ERROR_BAD_INPUT, "--budget is written as mq=5000,eq=10, not \"%.60s\"",
                              text);
         if (!query_kind_named(g_strstrip(sides[0]), &kind, error))
@@ -63,13 +63,13 @@ static bool is_same_file(const char *path, const char *other) {
 
 static bool check_files(const LearnRequest *request, Error *error) {
     const char *paths[] = {request->out, request->log, request->transcript, request->connection.token_file,
-                           request->connection.address ? NULL : request->terms.target};
+                           request->connection.address ? nullptr : request->terms.target};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
         for (size_t j = 0; j < i; j++)
             if (is_same_file(paths[i], paths[j]))
                 return error_set(error, ERROR_BAD_INPUT, "%s is named twice, and would be overwritten",
                                  paths[j]);
-    g_autofree char *folder = request->out ? g_path_get_dirname(request->out) : NULL;
+    g_autofree char *folder = request->out ? g_path_get_dirname(request->out) : nullptr;
     if (request->out && !format_for_path(request->out, true, error))
         return false;
     if (folder && access(folder, W_OK) != 0)
@@ -80,15 +80,15 @@ static bool check_files(const LearnRequest *request, Error *error) {
 static bool check_text(const Terms *terms, Error *error) {
     const char *texts[] = {terms->target, terms->strategy, terms->seed, terms->distribution};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        if (texts[i] && !g_utf8_validate(texts[i], -1, NULL))
+        if (texts[i] && !g_utf8_validate(texts[i], -1, nullptr))
             return error_set(error, ERROR_BAD_INPUT, "\"%.100s\" is not UTF-8 text", texts[i]);
     return terms->target ||
            error_set(error, ERROR_BAD_INPUT, "name a target, as in: querent learn read-once/random:n=32");
 }
 
 bool learn_request_parse(LearnRequest *request, int argc, char **argv, Error *error) {
-    g_autofree char *queries = NULL;
-    g_auto(GStrv) budget = NULL;
+    g_autofree char *queries = nullptr;
+    g_auto(GStrv) budget = nullptr;
     const GOptionEntry fixed[] = {
         FLAG_TEXT("learner", &request->learner, "NAME",
                   "See querent list (default auto: the cheapest that fits)"),
@@ -109,7 +109,7 @@ bool learn_request_parse(LearnRequest *request, int argc, char **argv, Error *er
     g_array_append_vals(flags, fixed, G_N_ELEMENTS(fixed));
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
     for (const LearnerOption *option = learner_options; option->name; option++)
-        g_ptr_array_add(values, NULL);
+        g_ptr_array_add(values, nullptr);
     for (guint i = 0; i < values->len; i++) {
         const LearnerOption *option = &learner_options[i];
         GOptionEntry flag = FLAG_TEXT(option->name, &values->pdata[i], option->value, option->summary);
@@ -122,7 +122,7 @@ bool learn_request_parse(LearnRequest *request, int argc, char **argv, Error *er
         return false;
     request->terms.target = g_strdup(arguments[0] ? arguments[0] : environment_text("QUERENT_TICKET"));
     request->learner = request->learner ? request->learner : g_strdup("auto");
-    request->options_text = g_string_new(NULL);
+    request->options_text = g_string_new(nullptr);
     return check_text(&request->terms, error) &&
            (strcmp(request->learner, "auto") == 0 || learner_named(request->learner, error)) &&
            (!queries || parse_queries(queries, &request->terms.queries, error)) &&

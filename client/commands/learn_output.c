@@ -7,7 +7,7 @@
 
 void learn_print_json(const LearnRequest *request, const Attempt *attempt) {
     const Result *result = &attempt->result;
-    g_autoptr(GString) json = g_string_new(NULL);
+    g_autoptr(GString) json = g_string_new(nullptr);
     g_string_printf(json, "{\"format\":%d", RESULT_FORMAT_VERSION);
     result_write(result, &request->terms, attempt->learner ? attempt->learner->name : request->learner, json);
     json_write_raw(json, ",\"counts\":");
@@ -79,7 +79,7 @@ void learn_print_text(const Attempt *attempt, const Domain *domain) {
     const Result *result = &attempt->result;
     if (!attempt->learner || !result->counted)
         return;
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     if (attempt->hypothesis.value) {
         attempt->hypothesis.representation->describe(attempt->hypothesis.value, domain, text);
         g_string_append(text, "\n\n");

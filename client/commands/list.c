@@ -24,65 +24,65 @@ static const char *text_of(const cJSON *object, const char *name) {
 }
 
 static void print_spec(const char *name, const char *usage, const char *summary) {
-    g_autofree char *spec = g_strconcat(name, usage && *usage ? ":" : "", usage, NULL);
+    g_autofree char *spec = g_strconcat(name, usage && *usage ? ":" : "", usage, nullptr);
     print_row(spec, summary);
 }
 
-static void list_learners(const cJSON *rows G_GNUC_UNUSED) {
+static void list_learners(const cJSON *) {
     print_row("auto", "The cheapest that fits the class and the allowed queries (the default)");
     for (const Learner *const *learner = learner_table; *learner; learner++) {
         g_autofree char *queries = query_set_text((*learner)->queries);
-        g_autoptr(GString) needs = g_string_new(NULL);
+        g_autoptr(GString) needs = g_string_new(nullptr);
         g_string_printf(needs, "  asks %s; learns", queries);
-        for (const ConceptClass *const *class = (*learner)->classes; *class; class ++)
+        for (const ConceptClass *const *class = (*learner)->classes; *class; class++)
             g_string_append_printf(needs, "%s %s", class == (*learner)->classes ? "" : ",", (*class)->name);
         print_row((*learner)->name, (*learner)->summary);
         print_row("", needs->str);
     }
 }
 
-static void list_options(const cJSON *rows G_GNUC_UNUSED) {
+static void list_options(const cJSON *) {
     for (const LearnerOption *option = learner_options; option->name; option++) {
         g_autofree char *flag = g_strdup_printf("--%s %s", option->name, option->value);
         print_row(flag, option->summary);
     }
 }
 
-static void list_queries(const cJSON *rows G_GNUC_UNUSED) {
+static void list_queries(const cJSON *) {
     for (QueryKind kind = 0; kind < QUERY_KINDS; kind++)
         print_row(query_kinds[kind].name, query_kinds[kind].summary);
 }
 
-static void list_distributions(const cJSON *rows G_GNUC_UNUSED) {
+static void list_distributions(const cJSON *) {
     for (const DistributionRow *row = distribution_rows; row->name; row++)
         print_spec(row->name, row->usage, row->summary);
 }
 
-static void list_generators(const cJSON *rows G_GNUC_UNUSED) {
-    for (const ConceptClass *const *class = class_table; *class; class ++)
+static void list_generators(const cJSON *) {
+    for (const ConceptClass *const *class = class_table; *class; class++)
         for (const Generator *generator = (*class)->generators; generator->name; generator++) {
-            g_autofree char *name = g_strconcat((*class)->name, "/", generator->name, NULL);
+            g_autofree char *name = g_strconcat((*class)->name, "/", generator->name, nullptr);
             print_spec(name, generator->usage, generator->summary);
         }
 }
 
-static void list_formats(const cJSON *rows G_GNUC_UNUSED) {
+static void list_formats(const cJSON *) {
     for (const Format *const *format = format_table; *format; format++) {
         g_autofree char *extensions = g_strjoinv(" ", (char **)(*format)->extensions);
         const char *limit = !(*format)->read ? " (written only)" : !(*format)->write ? " (read only)" : "";
-        g_autofree char *summary = g_strconcat((*format)->summary, limit, NULL);
+        g_autofree char *summary = g_strconcat((*format)->summary, limit, nullptr);
         print_row(extensions, summary);
     }
 }
 
 static void list_specs(const cJSON *rows) {
-    const cJSON *row = NULL;
+    const cJSON *row = nullptr;
     cJSON_ArrayForEach (row, rows)
         print_spec(text_of(row, "name"), text_of(row, "usage"), text_of(row, "summary"));
 }
 
 static void list_targets(const cJSON *rows) {
-    const cJSON *row = NULL, *kind = NULL;
+    const cJSON *row = nullptr, *kind = nullptr;
     cJSON_ArrayForEach (row, rows) {
         g_autoptr(GString) summary = g_string_new(text_of(row, "class"));
         if (json_member(row, "alphabet"))
@@ -105,21 +105,21 @@ typedef struct Topic {
 } Topic;
 
 static const Topic topics[] = {
-    {"learners", "Learners", NULL, list_learners},
-    {"options", "Options of learners", NULL, list_options},
-    {"queries", "Kinds of query", NULL, list_queries},
+    {"learners", "Learners", nullptr, list_learners},
+    {"options", "Options of learners", nullptr, list_options},
+    {"queries", "Kinds of query", nullptr, list_queries},
     {"strategies", "Strategies", "catalog", list_specs},
     {"adversaries", "Adversaries", "catalog", list_specs},
-    {"generators", "Generators", NULL, list_generators},
-    {"distributions", "Distributions of examples", NULL, list_distributions},
-    {"formats", "Formats of target files", NULL, list_formats},
+    {"generators", "Generators", nullptr, list_generators},
+    {"distributions", "Distributions of examples", nullptr, list_distributions},
+    {"formats", "Formats of target files", nullptr, list_formats},
     {"targets", "Targets on the server", "targets", list_targets},
 };
 
 static bool list_topic(const Topic *topic, Connection *connection, Error *error) {
-    g_autoptr(cJSON) reply = NULL;
+    g_autoptr(cJSON) reply = nullptr;
     if (topic->op && ((!connection->session && !connection_open(connection, error)) ||
-                      !(reply = session_call(connection->session, topic->op, NULL, error))))
+                      !(reply = session_call(connection->session, topic->op, nullptr, error))))
         return false;
     printf("%s:\n", topic->heading);
     topic->list(json_member(reply, topic->name));
@@ -132,7 +132,7 @@ static bool list(const char *wanted, Connection *connection, Error *error) {
         return error_set(error, ERROR_BAD_INPUT, "only a server has targets: name one with --server");
     if (remote && !wanted && !connection_open(connection, error))
         return false;
-    g_autoptr(GString) valid = g_string_new(NULL);
+    g_autoptr(GString) valid = g_string_new(nullptr);
     for (const Topic *topic = topics; topic < topics + G_N_ELEMENTS(topics); topic++) {
         g_string_append_printf(valid, "%s%s", valid->len ? ", " : "", topic->name);
         if (wanted ? strcmp(wanted, topic->name) != 0 : !remote && topic->list == list_targets)
@@ -146,8 +146,8 @@ static bool list(const char *wanted, Connection *connection, Error *error) {
 }
 
 static int run(int argc, char **argv) {
-    g_auto(Connection) connection = {0};
-    const GOptionEntry flags[] = {CONNECTION_FLAGS(&connection), {0}};
+    g_auto(Connection) connection = {};
+    const GOptionEntry flags[] = {CONNECTION_FLAGS(&connection), {}};
     Error error;
     g_auto(GStrv) arguments = command_parse(&command_list, flags, argc, argv, 0, 1, &error);
     return arguments && list(arguments[0], &connection, &error) ? EXIT_DONE : command_fail(&error);

@@ -35,7 +35,7 @@ int command_fail(const Error *error) {
 
 static void refuse_flag(const Command *command, const GOptionEntry *flags, const GError *failure,
                         Error *error) {
-    g_autoptr(GString) valid = g_string_new(NULL);
+    g_autoptr(GString) valid = g_string_new(nullptr);
     for (const GOptionEntry *flag = flags; flag && flag->long_name; flag++)
         if (!(flag->flags & G_OPTION_FLAG_HIDDEN))
             g_string_append_printf(valid, "--%s, ", flag->long_name);
@@ -48,27 +48,27 @@ static void refuse_flag(const Command *command, const GOptionEntry *flags, const
 
 char **command_parse(const Command *command, const GOptionEntry *flags, int argc, char **argv, unsigned least,
                      unsigned most, Error *error) {
-    g_auto(GStrv) arguments = NULL;
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_autofree char *examples = g_strconcat("Examples:\n", command->examples, NULL);
+    g_auto(GStrv) arguments = nullptr;
+    g_autoptr(GOptionContext) context = g_option_context_new(nullptr);
+    g_autofree char *examples = g_strconcat("Examples:\n", command->examples, nullptr);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, examples);
     if (flags)
-        g_option_context_add_main_entries(context, flags, NULL);
-    const GOptionEntry rest[] = {FLAG_LIST(G_OPTION_REMAINING, &arguments, command->arguments, NULL), {0}};
-    g_option_context_add_main_entries(context, rest, NULL);
+        g_option_context_add_main_entries(context, flags, nullptr);
+    const GOptionEntry rest[] = {FLAG_LIST(G_OPTION_REMAINING, &arguments, command->arguments, nullptr), {}};
+    g_option_context_add_main_entries(context, rest, nullptr);
 
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     if (!g_option_context_parse(context, &argc, &argv, &failure)) {
         refuse_flag(command, flags, failure, error);
-        return NULL;
+        return nullptr;
     }
     unsigned count = arguments ? g_strv_length(arguments) : 0;
     if (count >= least && count <= most)
         return arguments ? g_steal_pointer(&arguments) : g_new0(char *, 1);
     error_set(error, ERROR_BAD_INPUT, "too %s arguments; the usage is: querent %s %s (--help has examples)",
               count < least ? "few" : "many", command->name, command->arguments);
-    return NULL;
+    return nullptr;
 }
 
 static void print_usage(FILE *stream) {
@@ -87,10 +87,10 @@ static void print_usage(FILE *stream) {
 }
 
 static int run_command(int argc, char **argv) {
-    g_autoptr(GString) valid = g_string_new(NULL);
+    g_autoptr(GString) valid = g_string_new(nullptr);
     for (const Command *const *command = command_table; *command; command++) {
         if (strcmp((*command)->name, argv[0]) == 0) {
-            g_autofree char *name = g_strconcat("querent ", argv[0], NULL);
+            g_autofree char *name = g_strconcat("querent ", argv[0], nullptr);
             g_set_prgname(name);
             return (*command)->run(argc, argv);
         }
@@ -112,10 +112,10 @@ static int dispatch(int argc, char **argv) {
         puts("querent " QUERENT_VERSION);
         return EXIT_DONE;
     }
-    if (!g_strv_contains((const char *const[]){"help", "--help", "-h", NULL}, argv[1]))
+    if (!g_strv_contains((const char *const[]){"help", "--help", "-h", nullptr}, argv[1]))
         return run_command(argc - 1, argv + 1);
     if (argc > 2)
-        return run_command(2, (char *[]){argv[2], "--help", NULL});
+        return run_command(2, (char *[]){argv[2], "--help", nullptr});
     print_usage(stdout);
     return EXIT_DONE;
 }

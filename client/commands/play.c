@@ -27,7 +27,7 @@ static void tell_points(const Game *game, const Query *query, const Answer *answ
     }
 }
 
-static void tell_yes_or_no(const Game *game, const Query *query G_GNUC_UNUSED, const Answer *answer) {
+static void tell_yes_or_no(const Game *game, const Query *, const Answer *answer) {
     g_string_append(game->text, answer->labels.items[0] ? "Yes.\n" : "No.\n");
 }
 
@@ -96,7 +96,7 @@ static void tell_command(GString *text, const char *name, const char *usage, con
 
 static void tell_rules(const Game *game) {
     const Oracle *oracle = &game->session->oracle;
-    bool words = oracle->domain.alphabet != NULL;
+    bool words = oracle->domain.alphabet != nullptr;
     g_string_append_printf(game->text, "Find the secret %s target in as few queries as you can.\n",
                            oracle->class->name);
     if (words)
@@ -118,7 +118,7 @@ static bool ask(Game *game, QueryKind kind, const char *text, Error *error) {
     Oracle *oracle = &game->session->oracle;
     QueryShape shape = query_kinds[kind].shape;
     g_auto(ReceivedQuery) typed = {.query.kind = kind};
-    g_auto(Answer) answer = {0};
+    g_auto(Answer) answer = {};
     if (!shapes[shape].read(text, oracle, &typed, error) || !oracle_ask(oracle, &typed.query, &answer, error))
         return false;
     counts_add(&game->counts, &typed.query, &answer);
@@ -129,7 +129,7 @@ static bool ask(Game *game, QueryKind kind, const char *text, Error *error) {
 
 static void tell_secret(const Game *game, const cJSON *revealed) {
     Error unreadable;
-    g_autoptr(Target) target = revealed ? target_read(revealed, &unreadable) : NULL;
+    g_autoptr(Target) target = revealed ? target_read(revealed, &unreadable) : nullptr;
     if (!target)
         return;
     g_string_append(game->text, "The target was: ");
@@ -138,7 +138,7 @@ static void tell_secret(const Game *game, const cJSON *revealed) {
 }
 
 static bool guess(Game *game, const char *text, Error *error) {
-    g_auto(ReceivedQuery) typed = {0};
+    g_auto(ReceivedQuery) typed = {};
     if (!typed_hypothesis(text, &game->session->oracle, &typed, error))
         return false;
     g_autoptr(cJSON) verdict = session_submit(game->session, typed.hypothesis, error);
@@ -154,7 +154,7 @@ static bool guess(Game *game, const char *text, Error *error) {
 }
 
 static bool obey(Game *game, char *line, Error *error) {
-    if (!g_utf8_validate(line, -1, NULL))
+    if (!g_utf8_validate(line, -1, nullptr))
         return error_set(error, ERROR_BAD_INPUT, "that is not UTF-8 text");
     size_t length = strcspn(g_strstrip(line), " \t");
     g_autofree char *name = g_ascii_strdown(line, (gssize)length);
@@ -162,10 +162,10 @@ static bool obey(Game *game, char *line, Error *error) {
     QueryKind kind = QUERY_MQ;
     if (query_kind_named(name, &kind, error) && (game->session->oracle.queries & QUERY_BIT(kind)))
         return ask(game, kind, rest, error);
-    if (g_strv_contains((const char *const[]){"guess", "submit", NULL}, name))
+    if (g_strv_contains((const char *const[]){"guess", "submit", nullptr}, name))
         return guess(game, rest, error);
-    game->over = g_strv_contains((const char *const[]){"quit", "exit", NULL}, name);
-    if (g_strv_contains((const char *const[]){"help", "?", NULL}, name))
+    game->over = g_strv_contains((const char *const[]){"quit", "exit", nullptr}, name);
+    if (g_strv_contains((const char *const[]){"help", "?", nullptr}, name))
         tell_rules(game);
     else if (*name && !game->over) {
         g_autofree char *allowed = query_set_text(game->session->oracle.queries);
@@ -184,8 +184,8 @@ static void speak(const Game *game) {
 }
 
 static int play(Session *session) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autofree char *line = NULL;
+    g_autoptr(GString) text = g_string_new(nullptr);
+    g_autofree char *line = nullptr;
     size_t room = 0;
     Error error;
     Game game = {session, .text = text};
@@ -204,18 +204,18 @@ static int play(Session *session) {
 }
 
 static int run(int argc, char **argv) {
-    g_auto(Connection) connection = {0};
-    g_auto(Terms) terms = {0};
+    g_auto(Connection) connection = {};
+    g_auto(Terms) terms = {};
     const GOptionEntry flags[] = {
         FLAG_TEXT("strategy", &terms.strategy, "NAME", "How counterexamples are picked (default first)"),
         FLAG_TEXT("seed", &terms.seed, "N", "Makes a drawn target and its answers repeatable"),
         CONNECTION_FLAGS(&connection),
-        {0},
+        {},
     };
     Error error;
     g_auto(GStrv) arguments = command_parse(&command_play, flags, argc, argv, 1, 1, &error);
-    terms.target = arguments ? connection_open_for(&connection, arguments[0], &error) : NULL;
-    if (!terms.target || !session_open(connection.session, &terms, NULL, &error))
+    terms.target = arguments ? connection_open_for(&connection, arguments[0], &error) : nullptr;
+    if (!terms.target || !session_open(connection.session, &terms, nullptr, &error))
         return command_fail(&error);
     return play(connection.session);
 }

@@ -16,7 +16,7 @@ static char **split(const char *text, const char *separators) {
             *kept++ = *piece;
         else
             g_free(*piece);
-    *kept = NULL;
+    *kept = nullptr;
     return pieces;
 }
 
@@ -32,11 +32,11 @@ static bool read_vectors(const char *text, Vectors *vectors, Error *error) {
 
 /* A piece is a symbol or, where every symbol is one character, any number of them. */
 static bool read_word(const char *text, const Names *alphabet, Words *words, Error *error) {
-    g_auto(GStrv) pieces = NULL;
+    g_auto(GStrv) pieces = nullptr;
     /* The shell's rules would take a symbol # for a comment. */
     if (!strpbrk(text, "'\""))
         pieces = split(text, " \t");
-    else if (!g_shell_parse_argv(text, NULL, &pieces, NULL))
+    else if (!g_shell_parse_argv(text, nullptr, &pieces, nullptr))
         return error_set(error, ERROR_BAD_INPUT, "a quotation mark is not closed");
     uint32_t symbol = 0;
     g_autoptr(cJSON) word = cJSON_CreateArray();
@@ -61,7 +61,8 @@ static bool read_variable(const char *name, const Domain *domain, uint32_t *vari
     guint64 number = 0;
     if (domain->variables && names_find(domain->variables, name, variable))
         return true;
-    if (!g_ascii_string_to_unsigned(name + (g_ascii_tolower(*name) == 'x'), 10, 1, domain->n, &number, NULL))
+    if (!g_ascii_string_to_unsigned(name + (g_ascii_tolower(*name) == 'x'), 10, 1, domain->n, &number,
+                                    nullptr))
         return false;
     *variable = (uint32_t)number - 1;
     return true;
@@ -70,7 +71,7 @@ static bool read_variable(const char *name, const Domain *domain, uint32_t *vari
 bool typed_literals(const char *text, const Oracle *oracle, ReceivedQuery *typed, Error *error) {
     g_auto(GStrv) pieces = split(text, " \t,&");
     for (char **piece = pieces; *piece; piece++) {
-        bool negated = strchr("!~-", **piece) != NULL;
+        bool negated = strchr("!~-", **piece) != nullptr;
         uint32_t variable = 0;
         if (!read_variable(*piece + negated, &oracle->domain, &variable))
             return error_set(error, ERROR_BAD_INPUT, "\"%.60s\" is no literal; write x1 to x%u, or !x1",
@@ -93,16 +94,15 @@ bool typed_assignment(const char *text, const Oracle *oracle, ReceivedQuery *typ
     return typed_literals(text + 1, oracle, typed, error);
 }
 
-bool typed_count(const char *text, const Oracle *oracle G_GNUC_UNUSED, ReceivedQuery *typed, Error *error) {
+bool typed_count(const char *text, const Oracle *, ReceivedQuery *typed, Error *error) {
     guint64 count = 1;
-    if (*text && !g_ascii_string_to_unsigned(text, 10, 1, MOST_EXAMPLES, &count, NULL))
+    if (*text && !g_ascii_string_to_unsigned(text, 10, 1, MOST_EXAMPLES, &count, nullptr))
         return error_set(error, ERROR_BAD_INPUT, "ask for 1 to %d examples", MOST_EXAMPLES);
     typed->query.count = count;
     return true;
 }
 
-bool typed_prediction(const char *text, const Oracle *oracle G_GNUC_UNUSED, ReceivedQuery *typed,
-                      Error *error) {
+bool typed_prediction(const char *text, const Oracle *, ReceivedQuery *typed, Error *error) {
     if (!starts_with_label(text) || text[1])
         return error_set(error, ERROR_BAD_INPUT, "predict 0 or 1");
     array_push(&typed->predictions, *text == '1');
@@ -120,7 +120,7 @@ static bool read_heading(char *row, uint32_t state, Dfa *dfa, GPtrArray *names, 
     if (memchr(row, '>', marks) && dfa->start < dfa->states)
         return error_set(error, ERROR_BAD_INPUT, "two states are marked > as the start");
     dfa->start = memchr(row, '>', marks) ? state : dfa->start;
-    dfa->accepts[state] = memchr(row, '*', marks) != NULL;
+    dfa->accepts[state] = memchr(row, '*', marks) != nullptr;
     g_ptr_array_add(names, g_strstrip(g_strndup(row + marks, end - marks)));
     memset(row, ' ', end + 1);
     return true;
@@ -144,32 +144,32 @@ static Dfa *read_rows(const char *text, uint32_t k, Error *error) {
     if (count == 0 || count > LIMIT_TRANSITIONS / k) {
         error_set(error, ERROR_BAD_INPUT, "give from 1 to %u rows; help has an example",
                   LIMIT_TRANSITIONS / k);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Dfa) dfa = dfa_new(count, k);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     dfa->start = count;
     for (uint32_t state = 0; state < count; state++)
         if (!read_heading(rows[state], state, dfa, names, error))
-            return NULL;
+            return nullptr;
     dfa->start %= count;
     g_autoptr(Names) states = names_new((const char *const *)names->pdata, count, error);
     for (uint32_t state = 0; states && state < count; state++)
         if (!read_successors(rows[state], state, dfa, states, error))
-            return NULL;
-    return states ? g_steal_pointer(&dfa) : NULL;
+            return nullptr;
+    return states ? g_steal_pointer(&dfa) : nullptr;
 }
 
 /* A drawing may list its symbols in any order, and leave out those that lead to rejection. */
 static Dfa *read_drawing(const char *path, const Names *alphabet, Error *error) {
     g_autoptr(Target) drawing = target_load(path, error);
     if (!drawing)
-        return NULL;
+        return nullptr;
     const Names *symbols = drawing->domain.alphabet;
     const Dfa *drawn = drawing->secret.value;
     if (!symbols || drawn->states >= LIMIT_TRANSITIONS / alphabet->count) {
         error_set(error, ERROR_BAD_INPUT, "%s: %s", path, symbols ? "too many states" : "not an automaton");
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Dfa) dfa = dfa_new(drawn->states + 1, alphabet->count);
     dfa->start = drawn->start;
@@ -180,7 +180,7 @@ static Dfa *read_drawing(const char *path, const Names *alphabet, Error *error) 
         if (!names_find(alphabet, symbols->items[own], &symbol)) {
             error_set(error, ERROR_BAD_INPUT, "%s: \"%.60s\" is not in the alphabet", path,
                       symbols->items[own]);
-            return NULL;
+            return nullptr;
         }
         for (uint32_t state = 0; state < drawn->states; state++)
             dfa->delta[state * dfa->k + symbol] = dfa_next(drawn, state, (Symbol)own);
@@ -201,11 +201,11 @@ bool typed_hypothesis(const char *text, const Oracle *oracle, ReceivedQuery *typ
         hypothesis->value = read_rows(text, alphabet->count, error);
     }
     typed->query.hypothesis = hypothesis;
-    return hypothesis->value != NULL;
+    return hypothesis->value != nullptr;
 }
 
 void typed_symbol_write(const char *symbol, GString *text) {
-    g_autofree char *quoted = strpbrk(symbol, " \t'\"") ? g_shell_quote(symbol) : NULL;
+    g_autofree char *quoted = strpbrk(symbol, " \t'\"") ? g_shell_quote(symbol) : nullptr;
     g_string_append(text, quoted ? quoted : symbol);
 }
 

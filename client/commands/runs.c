@@ -21,13 +21,13 @@ static bool read_listed(const cJSON *run, Listed *listed, Error *error) {
 }
 
 static bool fetch(Session *session, const char *id, GString *transcript, Error *error) {
-    g_autofree char *after = NULL;
+    g_autofree char *after = nullptr;
     do {
-        g_autoptr(GString) members = g_string_new(NULL);
+        g_autoptr(GString) members = g_string_new(nullptr);
         json_write_text_member(members, "run", id);
         json_write_text_member(members, "after", after);
         g_autoptr(cJSON) page = session_call(session, "transcript", members->str, error);
-        const char *text = page ? json_read_string(json_member(page, "text"), "text", error) : NULL;
+        const char *text = page ? json_read_string(json_member(page, "text"), "text", error) : nullptr;
         if (!text)
             return false;
         g_string_append(transcript, text);
@@ -40,8 +40,8 @@ static bool fetch(Session *session, const char *id, GString *transcript, Error *
 static bool download(Session *session, const Listed *run, const char *folder, Error *error) {
     g_autofree char *name = g_strdup_printf("%s-%" PRId64 ".jsonl", run->task, run->number);
     g_strdelimit(name, "/", '_'); /* whatever the server says, the file stays in the folder */
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GString) transcript = g_string_new(NULL);
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
+    g_autoptr(GString) transcript = g_string_new(nullptr);
     g_string_printf(transcript, "{\"transcript\":%d}\n", TRANSCRIPT_FORMAT_VERSION);
     return fetch(session, run->id, transcript, error) &&
            file_write(path, transcript->str, transcript->len, 0666, error);
@@ -49,22 +49,22 @@ static bool download(Session *session, const Listed *run, const char *folder, Er
 
 static void print_run(const Listed *listed, const cJSON *run) {
     const cJSON *correct = json_member(run, "correct"), *accuracy = json_member(run, "accuracy");
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     g_string_printf(line, "%s  %s %" PRId64 ": %s", listed->id, listed->task, listed->number, listed->state);
     if (accuracy)
         g_string_append_printf(line, ", accuracy %.4f", cJSON_GetNumberValue(accuracy));
     else if (correct)
         g_string_append(line, cJSON_IsTrue(correct) ? ", correct" : ", wrong");
-    Counts counts = {0};
-    counts_read(json_member(run, "counts"), &counts, &(Error){0}); /* which an open run lacks */
+    Counts counts = {};
+    counts_read(json_member(run, "counts"), &counts, &(Error){}); /* which an open run lacks */
     print_with_counts(line, &counts);
 }
 
 static bool list_runs(Session *session, const char *folder, Error *error) {
-    g_autoptr(cJSON) reply = session_call(session, "runs", NULL, error);
+    g_autoptr(cJSON) reply = session_call(session, "runs", nullptr, error);
     if (!reply || (folder && g_mkdir_with_parents(folder, 0777) != 0 && !file_error(folder, error)))
         return false;
-    const cJSON *run = NULL;
+    const cJSON *run = nullptr;
     cJSON_ArrayForEach (run, json_member(reply, "runs")) {
         Listed listed;
         if (!read_listed(run, &listed, error) || (folder && !download(session, &listed, folder, error)))
@@ -75,12 +75,12 @@ static bool list_runs(Session *session, const char *folder, Error *error) {
 }
 
 static int run(int argc, char **argv) {
-    g_auto(Connection) connection = {0};
-    g_autofree char *folder = NULL;
+    g_auto(Connection) connection = {};
+    g_autofree char *folder = nullptr;
     const GOptionEntry flags[] = {
         FLAG_TEXT("out", &folder, "DIR", "Save each run's transcript there, as TASK-NUMBER.jsonl"),
         CONNECTION_FLAGS(&connection),
-        {0},
+        {},
     };
     Error error;
     g_auto(GStrv) arguments = command_parse(&command_runs, flags, argc, argv, 0, 0, &error);

@@ -35,7 +35,7 @@ static void report(const Verification *verification) {
 }
 
 static bool verify_by_target(const Transcript *transcript, const char *path, Error *error) {
-    g_autoptr(Target) target = path ? target_load(path, error) : NULL;
+    g_autoptr(Target) target = path ? target_load(path, error) : nullptr;
     Verification verification;
     if ((path && !target) || !transcript_verify(transcript, target, &verification, error))
         return false;
@@ -61,14 +61,14 @@ static bool verify_by_reveal(const Transcript *transcript, const char *path, con
 }
 
 static int run(int argc, char **argv) {
-    g_autofree char *target = NULL, *reveal = NULL, *commitment = NULL;
+    g_autofree char *target = nullptr, *reveal = nullptr, *commitment = nullptr;
     const GOptionEntry flags[] = {
         FLAG_TEXT("target", &target, "FILE",
                   "Check against this target (default: the one that the run reveals)"),
         FLAG_TEXT("reveal", &reveal, "FILE", "Check a contest's run against what its organiser revealed"),
         FLAG_TEXT("commitment", &commitment, "HEX",
                   "And the reveal against the commitment that you noted at the start"),
-        {0},
+        {},
     };
     Error error;
     g_auto(GStrv) arguments = command_parse(&command_verify, flags, argc, argv, 1, 1, &error);
@@ -76,7 +76,7 @@ static int run(int argc, char **argv) {
         arguments && ((reveal ? !target : !commitment) ||
                       error_set(&error, ERROR_BAD_INPUT,
                                 "give either --target or --reveal, and --commitment only with the second"));
-    g_autoptr(Transcript) transcript = usable ? transcript_read(arguments[0], &error) : NULL;
+    g_autoptr(Transcript) transcript = usable ? transcript_read(arguments[0], &error) : nullptr;
     return transcript && (reveal ? verify_by_reveal(transcript, reveal, commitment, &error)
                                  : verify_by_target(transcript, target, &error))
                ? EXIT_DONE

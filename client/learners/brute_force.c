@@ -11,7 +11,7 @@ typedef struct Table {
     Answer answer;
 } Table;
 
-static bool look_up(Oracle *oracle, const Query *query, Answer *answer, Error *error G_GNUC_UNUSED) {
+static bool look_up(Oracle *oracle, const Query *query, Answer *answer, Error *) {
     const Table *table = (const Table *)oracle;
     const uint8_t *labels = table->answer.labels.items;
     if (query->kind == QUERY_MQ) {
@@ -57,7 +57,7 @@ static bool brute_force(Oracle *oracle, const LearnerOptions *options, Concept *
 const Learner learner_brute_force = {
     .name = "brute-force",
     .summary = "any read-once formula from all 2^n membership queries, for n up to 20",
-    .classes = (const ConceptClass *const[]){&class_read_once, &class_monotone_read_once, NULL},
+    .classes = (const ConceptClass *const[]){&class_read_once, &class_monotone_read_once, nullptr},
     .queries = QUERY_BIT(QUERY_MQ),
     .learn = brute_force,
 };

@@ -7,7 +7,7 @@
 #include "client/learners/published/minterm_graph.h"
 #include "common/limits.h"
 
-#define NO_TERM UINT32_MAX
+constexpr uint32_t NO_TERM = UINT32_MAX;
 
 typedef struct Variable {
     Literal literal;  /* as it occurs in the target, or 0 while that is not known */
@@ -149,7 +149,7 @@ static bool refuse(Finder *finder) {
 }
 
 static bool find_variables(Finder *finder) {
-    if (!find_term(finder, true, (LiteralSet){0}, 0))
+    if (!find_term(finder, true, (LiteralSet){}, 0))
         return false;
     for (size_t i = 0; i < finder->found.count; i++) {
         const Variable *variable = &finder->variables[finder->found.items[i]];
@@ -219,13 +219,12 @@ static bool find_formula(Finder *finder, Concept *result) {
             return true;
         }
     }
-    g_auto(MintermGraph) graph = {0};
+    g_auto(MintermGraph) graph = {};
     return find_variables(finder) && find_graph(finder, &graph) &&
            minterm_graph_formula(&graph, finder->n, result, finder->error);
 }
 
-static bool learn(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED, Concept *result,
-                  Error *error) {
+static bool learn(Oracle *oracle, const LearnerOptions *, Concept *result, Error *error) {
     uint32_t n = oracle->domain.n;
     g_autofree Variable *variables = g_new(Variable, n);
     for (uint32_t i = 0; i < n; i++)
@@ -241,8 +240,7 @@ static bool learn(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED, C
 }
 
 /* Each of the k variables that occur starts at most one term after the first, and a term takes two sweeps. */
-static void bound(const Domain *domain, const Concept *learned, uint64_t longest G_GNUC_UNUSED,
-                  Budget *ceiling) {
+static void bound(const Domain *domain, const Concept *learned, uint64_t, Budget *ceiling) {
     uint64_t n = domain->n, k = learned->representation->size(learned->value);
     ceiling->queries[QUERY_CI] = k == 0 ? 2 : 2 + (k + 1) * (4 * n + 1) + pairs_among(k);
 }
@@ -250,7 +248,7 @@ static void bound(const Domain *domain, const Concept *learned, uint64_t longest
 const Learner learner_constrained = {
     .name = "constrained",
     .summary = "read-once formulas from O(n^2) constrained-instance queries",
-    .classes = (const ConceptClass *const[]){&class_read_once, &class_monotone_read_once, NULL},
+    .classes = (const ConceptClass *const[]){&class_read_once, &class_monotone_read_once, nullptr},
     .queries = QUERY_BIT(QUERY_CI),
     .merit = 1,
     .learn = learn,

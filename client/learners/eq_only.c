@@ -9,8 +9,7 @@ static uint64_t patience(uint32_t m) {
     return UINT64_C(1) << MIN(7 * m, 31);
 }
 
-static bool eq_only(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED, Concept *result,
-                    Error *error) {
+static bool eq_only(Oracle *oracle, const LearnerOptions *, Concept *result, Error *error) {
     uint32_t n = oracle->domain.n, m = (uint32_t)sqrt(n);
     if (m < 2 || m * m != n)
         return error_set(error, ERROR_NOT_LEARNED,
@@ -20,7 +19,7 @@ static bool eq_only(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED,
     Random random;
     random_init(&random, "eq-only", "learner", 0);
     g_autoptr(TribesSearch) search = tribes_search_new(m, &random);
-    g_auto(Answer) answer = {0};
+    g_auto(Answer) answer = {};
     do {
         g_autoptr(Formula) hypothesis = tribes_formula(search);
         if (!oracle_eq(oracle, formula_concept(hypothesis), &answer, error))
@@ -41,7 +40,7 @@ static bool eq_only(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED,
 const Learner learner_eq_only = {
     .name = "eq-only",
     .summary = "an OR of sqrt(n) terms of sqrt(n) variables from equivalence queries alone, for Theorem 18",
-    .classes = (const ConceptClass *const[]){&class_monotone_read_once, NULL},
+    .classes = (const ConceptClass *const[]){&class_monotone_read_once, nullptr},
     .queries = QUERY_BIT(QUERY_EQ),
     .learn = eq_only,
 };

@@ -2,9 +2,10 @@
 
 #include "client/learners/wrappers/wrappers.h"
 
+#include <stdckdint.h>
 #include <string.h>
 
-#define MQ_AND_EQ (QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ))
+constexpr QuerySet MQ_AND_EQ = QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ);
 
 const Learner *learner_named(const char *name, Error *error) {
     g_autoptr(GString) valid = g_string_new("auto");
@@ -14,11 +15,11 @@ const Learner *learner_named(const char *name, Error *error) {
         g_string_append_printf(valid, ", %s", (*learner)->name);
     }
     error_set(error, ERROR_BAD_INPUT, "there is no learner \"%.60s\"; the learners are %s", name, valid->str);
-    return NULL;
+    return nullptr;
 }
 
 static bool learns_class(const Learner *learner, const ConceptClass *class, Error *error) {
-    g_autoptr(GString) classes = g_string_new(NULL);
+    g_autoptr(GString) classes = g_string_new(nullptr);
     for (const ConceptClass *const *known = learner->classes; *known; known++) {
         if (*known == class)
             return true;
@@ -70,9 +71,9 @@ static int rank(const Learner *learner, const LearnerOptions *options, QuerySet 
 
 static const Learner *best_learner(const LearnerOptions *options, const ConceptClass *class, QuerySet allowed,
                                    Error *error) {
-    const Learner *best = NULL;
+    const Learner *best = nullptr;
     for (const Learner *const *learner = learner_table; *learner; learner++)
-        if ((*learner)->merit > 0 && learner_fits(*learner, options, class, allowed, &(Error){0}) &&
+        if ((*learner)->merit > 0 && learner_fits(*learner, options, class, allowed, &(Error){}) &&
             (!best || rank(*learner, options, allowed) > rank(best, options, allowed)))
             best = *learner;
     if (!best) {
@@ -89,7 +90,7 @@ const Learner *learner_choose(const char *name, const LearnerOptions *options, c
     if (strcmp(name, "auto") == 0)
         return best_learner(options, class, allowed, error);
     const Learner *learner = learner_named(name, error);
-    return learner && learner_fits(learner, options, class, allowed, error) ? learner : NULL;
+    return learner && learner_fits(learner, options, class, allowed, error) ? learner : nullptr;
 }
 
 bool learner_run(const Learner *learner, const LearnerOptions *options, Oracle *oracle, Concept *result,
@@ -110,8 +111,7 @@ static void transfer(Budget *ceiling, QueryKind from, QuerySet to) {
     uint64_t moved = ceiling->queries[from];
     ceiling->queries[from] = BUDGET_UNLIMITED;
     for (QueryKind kind = 0; kind < QUERY_KINDS; kind++)
-        if (to & QUERY_BIT(kind) &&
-            !g_uint64_checked_add(&ceiling->queries[kind], ceiling->queries[kind], moved))
+        if (to & QUERY_BIT(kind) && ckd_add(&ceiling->queries[kind], ceiling->queries[kind], moved))
             ceiling->queries[kind] = BUDGET_UNLIMITED;
 }
 

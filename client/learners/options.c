@@ -4,7 +4,7 @@
 #include <string.h>
 
 static bool parse_eq_cost(const char *text, LearnerOptions *options, Error *error) {
-    char *end = NULL;
+    char *end = nullptr;
     double cost = g_ascii_strtod(text, &end);
     if (*end || !(cost >= 1e-9 && cost <= 1e9))
         return error_set(error, ERROR_BAD_INPUT,
@@ -31,7 +31,7 @@ static bool check_one_stand_in(const LearnerOptions *options, Error *error) {
 }
 
 static bool read_share(char *text, double least, double *share) {
-    char *end = NULL;
+    char *end = nullptr;
     *share = g_ascii_strtod(g_strstrip(text), &end);
     return !*end && *share >= least && *share < 1;
 }
@@ -49,7 +49,7 @@ static bool parse_pac(const char *text, LearnerOptions *options, Error *error) {
 
 static bool parse_online(const char *text, LearnerOptions *options, Error *error) {
     guint64 rounds = 0;
-    if (!g_ascii_string_to_unsigned(text, 10, 1, 1000000000, &rounds, NULL))
+    if (!g_ascii_string_to_unsigned(text, 10, 1, 1000000000, &rounds, nullptr))
         return error_set(error, ERROR_BAD_INPUT,
                          "online must be a number of rounds from 1 to 1000000000, not \"%.40s\"", text);
     options->online_rounds = rounds;
@@ -62,5 +62,5 @@ const LearnerOption learner_options[] = {
     {"via", "subsets", "Ask subset and superset queries in place of MQs and EQs", parse_via},
     {"pac", "EPSILON,DELTA", "Use random examples in place of EQs: error EPSILON, risk DELTA", parse_pac},
     {"online", "ROUNDS", "Predict so many examples in place of EQs, and count mistakes", parse_online},
-    {0},
+    {},
 };

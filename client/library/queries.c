@@ -11,10 +11,10 @@ static bool add_vector(Vectors *vectors, QuerentPoint point, Error *error) {
     if (point.length != vectors->n)
         return error_set(error, ERROR_BAD_QUERY, "it has %zu bits; this target has %u", point.length,
                          vectors->n);
-    uint64_t *blocks = vectors_add(vectors, NULL);
+    uint64_t *blocks = vectors_add(vectors, nullptr);
     uint64_t strays = 0;
     for (size_t start = 0; start < point.length; start += 64) {
-        uint64_t fours[16] = {0}, block = 0;
+        uint64_t fours[16] = {}, block = 0;
         const uint16_t *items = point.items + start;
         if (point.length - start < 64)
             items = memcpy(fours, items, (point.length - start) * sizeof *items);
@@ -70,12 +70,12 @@ static bool take_sets(Querent *querent, const QuerentLiterals *sets, size_t coun
 static Dfa *take_automaton(const QuerentHypothesis *given, uint32_t k, Error *error) {
     if (given->start >= given->states || !given->accepts || !given->delta) {
         error_set(error, ERROR_BAD_INPUT, "an automaton needs accepts, delta, and a start below states");
-        return NULL;
+        return nullptr;
     }
     if (given->states > MIN(LIMIT_STATES, LIMIT_TRANSITIONS / k)) {
         error_set(error, ERROR_TOO_LARGE, "an automaton has at most %d states and %d transitions",
                   LIMIT_STATES, LIMIT_TRANSITIONS);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Dfa) dfa = dfa_new(given->states, k);
     dfa->start = given->start;
@@ -85,7 +85,7 @@ static Dfa *take_automaton(const QuerentHypothesis *given, uint32_t k, Error *er
         if ((dfa->delta[i] = given->delta[i]) >= dfa->states) {
             error_set(error, ERROR_BAD_INPUT, "delta[%u] is %u; the states are 0 to %u", i, dfa->delta[i],
                       dfa->states - 1);
-            return NULL;
+            return nullptr;
         }
     return g_steal_pointer(&dfa);
 }
@@ -93,7 +93,7 @@ static Dfa *take_automaton(const QuerentHypothesis *given, uint32_t k, Error *er
 static bool take_hypothesis(Querent *querent, const QuerentHypothesis *given, Concept *hypothesis) {
     const Domain *domain = domain_of(querent);
     const Representation *representation = querent->session->oracle.class->representation;
-    g_autoptr(cJSON) text = given->formula ? cJSON_CreateStringReference(given->formula) : NULL;
+    g_autoptr(cJSON) text = given->formula ? cJSON_CreateStringReference(given->formula) : nullptr;
     *hypothesis = (Concept){representation,
                             domain->alphabet ? take_automaton(given, domain->alphabet->count, &querent->error)
                                              : representation->read(text, domain, &querent->error)};
@@ -170,8 +170,8 @@ QuerentStatus querent_ci(Querent *querent, const QuerentLiterals *assignments, s
 
 static QuerentStatus ask_about(Querent *querent, QueryKind kind, const QuerentHypothesis *given,
                                QuerentAnswer *answer) {
-    g_auto(Concept) hypothesis = {0};
-    *answer = (QuerentAnswer){0};
+    g_auto(Concept) hypothesis = {};
+    *answer = (QuerentAnswer){};
     if (!handle_check_running(querent) || !take_hypothesis(querent, given, &hypothesis) ||
         !ask(querent, &(Query){kind, .hypothesis = &hypothesis}, &answer->y))
         return handle_status(querent, false);
@@ -206,7 +206,7 @@ QuerentStatus querent_ex(Querent *querent, size_t count, QuerentPoint *points, u
 }
 
 QuerentStatus querent_show(Querent *querent, size_t count, QuerentPoint *points) {
-    return draw(querent, QUERY_SHOW, count, points, NULL);
+    return draw(querent, QUERY_SHOW, count, points, nullptr);
 }
 
 static bool check_predictions(const Query *query, Error *error) {
@@ -219,13 +219,13 @@ static bool check_predictions(const Query *query, Error *error) {
 QuerentStatus querent_predict(Querent *querent, const uint8_t *predictions, size_t count, size_t *right) {
     const Query query = {QUERY_PREDICT, .count = count, .predictions = predictions};
     bool done = handle_check_running(querent) && check_predictions(&query, &querent->error) &&
-                ask(querent, &query, NULL);
+                ask(querent, &query, nullptr);
     *right = done ? querent->answer.labels.count - answer_is_mistake(&query, &querent->answer) : 0;
     return handle_status(querent, done);
 }
 
 QuerentStatus querent_submit(Querent *querent, const QuerentHypothesis *hypothesis, bool *correct) {
-    g_auto(Concept) taken = {0};
+    g_auto(Concept) taken = {};
     *correct = false;
     if (!handle_check_running(querent) || !take_hypothesis(querent, hypothesis, &taken))
         return handle_status(querent, false);

@@ -4,7 +4,7 @@
 #include "protocol/address.h"
 
 /* A status is an error code under another name, and its numbers are fixed for programs already built. */
-#define SAME_NUMBER(name) G_STATIC_ASSERT((int)QUERENT_##name == (int)ERROR_##name)
+#define SAME_NUMBER(name) static_assert((int)QUERENT_##name == (int)ERROR_##name)
 SAME_NUMBER(BAD_JSON);
 SAME_NUMBER(BAD_REQUEST);
 SAME_NUMBER(BAD_QUERY);
@@ -22,12 +22,12 @@ SAME_NUMBER(CONNECTION);
 QuerentStatus querent_connect(const QuerentSettings *settings, Querent **querent) {
     Endpoint endpoint = endpoint_with_environment(
         settings ? (Endpoint){settings->address, settings->token, settings->pin, settings->ca_file}
-                 : (Endpoint){0});
+                 : (Endpoint){});
     endpoint.address = endpoint.address ? endpoint.address : DEFAULT_ADDRESS;
     Querent *made = *querent = g_new0(Querent, 1);
-    made->reply = g_string_new(NULL);
+    made->reply = g_string_new(nullptr);
     made->session = session_connect(&endpoint, &made->error);
-    return handle_status(made, made->session != NULL);
+    return handle_status(made, made->session != nullptr);
 }
 
 void querent_free(Querent *querent) {
@@ -47,7 +47,7 @@ const char *querent_message(const Querent *querent) {
     return querent->error.message;
 }
 
-const char *querent_version(void) {
+const char *querent_version() {
     return QUERENT_VERSION;
 }
 
@@ -74,14 +74,14 @@ static cJSON *read_object(const char *text, const char *what, Error *error) {
         error_set(error, ERROR_BAD_INPUT, "not a JSON object");
     error_at(error, "%s", what);
     cJSON_Delete(object);
-    return NULL;
+    return nullptr;
 }
 
 static bool check_op(const char *op, Error *error) {
     QueryKind kind = QUERY_MQ;
     /* These would change the run behind the session's back. */
     if (query_kind_named(op, &kind, error) ||
-        g_strv_contains((const char *const[]){"open", "submit", "close", NULL}, op))
+        g_strv_contains((const char *const[]){"open", "submit", "close", nullptr}, op))
         return error_set(error, ERROR_BAD_INPUT, "call querent_%s() for that", op);
     return !op[strspn(op, G_CSET_a_2_z "_-")] ||
            error_set(error, ERROR_BAD_REQUEST, "\"%.60s\" is no operation", op);
@@ -89,10 +89,10 @@ static bool check_op(const char *op, Error *error) {
 
 static bool request(Querent *querent, const char *op, const char *fields) {
     Error *error = &querent->error;
-    g_autoptr(cJSON) object = check_op(op, error) ? read_object(fields, "fields", error) : NULL;
+    g_autoptr(cJSON) object = check_op(op, error) ? read_object(fields, "fields", error) : nullptr;
     if (!object)
         return false;
-    g_autoptr(GString) members = g_string_new(NULL);
+    g_autoptr(GString) members = g_string_new(nullptr);
     for (const cJSON *field = object->child; field; field = field->next) {
         json_write_string(g_string_append_c(members, ','), field->string);
         json_write_value(g_string_append_c(members, ':'), field);
@@ -100,12 +100,12 @@ static bool request(Querent *querent, const char *op, const char *fields) {
     g_autoptr(cJSON) reply = session_call(querent->session, op, members->str, error);
     if (reply)
         json_write_value(g_string_truncate(querent->reply, 0), reply);
-    return reply != NULL;
+    return reply != nullptr;
 }
 
 QuerentStatus querent_request(Querent *querent, const char *op, const char *fields, const char **reply) {
     bool done = querent->session && request(querent, op, fields);
-    *reply = done ? querent->reply->str : NULL;
+    *reply = done ? querent->reply->str : nullptr;
     return handle_status(querent, done);
 }
 
@@ -118,26 +118,26 @@ static bool open_run(Querent *querent, const char *target, const char *text) {
     if (!object)
         return false;
     cJSON_AddStringToObject(object, "target", target);
-    g_auto(Terms) terms = {0};
-    if (!json_check_members(object, terms_fields, (const char *const[]){"definition", NULL}, error) ||
+    g_auto(Terms) terms = {};
+    if (!json_check_members(object, terms_fields, (const char *const[]){"definition", nullptr}, error) ||
         !terms_read(object, &terms, error))
         return error_at(error, "terms");
-    g_autoptr(GString) definition = g_string_new(NULL);
+    g_autoptr(GString) definition = g_string_new(nullptr);
     if (json_member(object, "definition"))
         json_write_value(definition, json_member(object, "definition"));
-    return session_open(querent->session, &terms, definition->len ? definition->str : NULL, error) &&
+    return session_open(querent->session, &terms, definition->len ? definition->str : nullptr, error) &&
            handle_keep_counts(querent, cJSON_Duplicate(querent->session->opened, true));
 }
 
 QuerentStatus querent_open(Querent *querent, const char *target, const char *terms, QuerentRun *run) {
-    *run = (QuerentRun){0};
+    *run = (QuerentRun){};
     if (!querent->session || !open_run(querent, target ? target : environment_text("QUERENT_TICKET"), terms))
         return handle_status(querent, false);
     const Oracle *oracle = &querent->session->oracle;
     const Names *alphabet = oracle->domain.alphabet;
     *run =
         (QuerentRun){oracle->class->name, oracle->strategy, oracle->domain.n, alphabet ? alphabet->count : 0,
-                     alphabet ? (const char *const *)alphabet->items : NULL};
+                     alphabet ? (const char *const *)alphabet->items : nullptr};
     return QUERENT_OK;
 }
 
@@ -152,7 +152,7 @@ QuerentStatus querent_close(Querent *querent) {
     if (!handle_check_running(querent))
         return handle_status(querent, false);
     querent->session->running = false;
-    cJSON *reply = session_call(querent->session, "close", NULL, &querent->error);
+    cJSON *reply = session_call(querent->session, "close", nullptr, &querent->error);
     return handle_status(querent, handle_keep_counts(querent, reply));
 }
 

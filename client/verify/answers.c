@@ -71,7 +71,7 @@ static bool find_difference(const Referee *referee, const Concept *other, Order 
 }
 
 bool referee_equals(const Referee *referee, const Concept *other) {
-    g_auto(Points) found = {0};
+    g_auto(Points) found = {};
     return other->representation == representation_of(referee) &&
            !find_difference(referee, other, ORDER_FIRST, &found);
 }
@@ -111,7 +111,7 @@ static bool check_eq(Referee *referee, const Query *query, const Answer *answer,
     bool last = strcmp(referee->strategy, "last") == 0 && !representation_of(referee)->over_words;
     if (!last && strcmp(referee->strategy, "first") != 0)
         return true;
-    g_auto(Points) promised = {0};
+    g_auto(Points) promised = {};
     find_difference(referee, query->hypothesis, last ? ORDER_LAST : ORDER_FIRST, &promised);
     return same_point(&promised, 0, &answer->points, 0) ||
            WRONG(error, "x is not the %s counterexample, which the strategy %s promises",
@@ -127,7 +127,7 @@ static bool check_inclusion(Referee *referee, const Query *query, const Answer *
                 WRONG(error, "a counterexample to %s must have the label %d", name, refuting_label));
     Random random;
     Preference preference = in_order(ORDER_FIRST, &random);
-    g_auto(Points) found = {0};
+    g_auto(Points) found = {};
     points_reset(&found, &referee->target->domain);
     Implication truth = answer->unknown
                             ? IMPLICATION_UNKNOWN
@@ -138,12 +138,11 @@ static bool check_inclusion(Referee *referee, const Query *query, const Answer *
            WRONG(error, "the reply says %s, and the hypothesis is not one", name);
 }
 
-static bool check_ex(Referee *referee, const Query *query G_GNUC_UNUSED, const Answer *answer, Error *error) {
+static bool check_ex(Referee *referee, const Query *, const Answer *answer, Error *error) {
     return check_labels(referee, &answer->points, answer, error);
 }
 
-static bool check_show(Referee *referee, const Query *query G_GNUC_UNUSED, const Answer *answer,
-                       Error *error) {
+static bool check_show(Referee *referee, const Query *, const Answer *answer, Error *error) {
     if (referee->predicted == points_count(&referee->shown))
         referee_forget_shown(referee);
     for (size_t i = 0; i < points_count(&answer->points); i++) {
@@ -163,7 +162,7 @@ static bool check_predict(Referee *referee, const Query *query, const Answer *an
     if (taken < query->count && !answer_is_mistake(query, answer))
         return WRONG(error, "the reply stops at prediction %zu, which is no mistake", taken);
 
-    g_auto(Points) seen = {0};
+    g_auto(Points) seen = {};
     points_reset(&seen, &referee->target->domain);
     while (points_count(&seen) < taken && referee->predicted < points_count(&referee->shown))
         points_add(&seen, &referee->shown, referee->predicted++);
@@ -182,7 +181,7 @@ static bool (*const checks[])(Referee *referee, const Query *query, const Answer
     [QUERY_SHOW] = check_show,
     [QUERY_PREDICT] = check_predict,
 };
-G_STATIC_ASSERT(G_N_ELEMENTS(checks) == QUERY_KINDS);
+static_assert(G_N_ELEMENTS(checks) == QUERY_KINDS);
 
 bool referee_check(Referee *referee, const Query *query, const Answer *answer, Error *error) {
     return checks[query->kind](referee, query, answer, error);
@@ -198,7 +197,7 @@ bool referee_check_measurement(Referee *referee, const Concept *hypothesis, cons
     }
     Random random;
     random_init(&random, "verify", "measurement", 0);
-    g_auto(Points) points = {0};
+    g_auto(Points) points = {};
     uint64_t wrong = 0;
     for (size_t done = 0; done < claimed->samples; done += AT_ONCE) {
         uint8_t truth[AT_ONCE], guessed[AT_ONCE];

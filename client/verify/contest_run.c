@@ -28,10 +28,10 @@ static bool read_origin(const cJSON *reply, Origin *origin, Error *error) {
 }
 
 static const cJSON *committed_task(const Reveal *reveal, const char *noted, Origin *origin, Error *error) {
-    const cJSON *task = NULL, *earlier = NULL;
+    const cJSON *task = nullptr, *earlier = nullptr;
     if (!reveal_find_task(reveal, origin->commitment, origin->task, &task, error) ||
         (noted && !reveal_find_task(reveal, noted, origin->task, &earlier, error)))
-        return NULL;
+        return nullptr;
     origin->added_later = noted && !earlier;
     if (!task)
         WRONG(error, "the committed rules have no task \"%.60s\"", origin->task);
@@ -39,7 +39,7 @@ static const cJSON *committed_task(const Reveal *reveal, const char *noted, Orig
         WRONG(error, "the task \"%.60s\" is not as it was under the commitment %.64s", origin->task, noted);
     else
         return task;
-    return NULL;
+    return nullptr;
 }
 
 static bool same_member(const cJSON *said, const cJSON *due, const char *name, Error *error) {
@@ -49,28 +49,29 @@ static bool same_member(const cJSON *said, const cJSON *due, const char *name, E
 }
 
 static bool open_again(Session *session, const cJSON *task, char *seed, const cJSON *said, Error *error) {
-    g_auto(Terms) terms = {0};
-    g_autoptr(GString) definition = g_string_new(NULL);
+    g_auto(Terms) terms = {};
+    g_autoptr(GString) definition = g_string_new(nullptr);
     if (json_member(task, "definition"))
         json_write_value(definition, json_member(task, "definition"));
     if (!terms_read(task, &terms, error))
         return false;
     Terms seeded = terms;
     seeded.seed = seed;
-    if (!session_open(session, &seeded, definition->len ? definition->str : NULL, error))
+    if (!session_open(session, &seeded, definition->len ? definition->str : nullptr, error))
         return false;
-    for (const char *const *name = (const char *const[]){"queries", "strategy", "budget", NULL}; *name;
+    for (const char *const *name = (const char *const[]){"queries", "strategy", "budget", nullptr}; *name;
          name++)
         if (!same_member(said, session->opened, *name, error))
             return false;
-    for (const char *const *name = (const char *const[]){"scoring", "weights", "sample", NULL}; *name; name++)
+    for (const char *const *name = (const char *const[]){"scoring", "weights", "sample", nullptr}; *name;
+         name++)
         if (!same_member(said, task, *name, error))
             return false;
     return true;
 }
 
 static cJSON *ask_again(Session *session, const Exchange *exchange, Error *error) {
-    g_autoptr(GString) members = g_string_new(NULL);
+    g_autoptr(GString) members = g_string_new(nullptr);
     for (const cJSON *member = exchange->request->child; member; member = member->next)
         if (strcmp(member->string, "op") != 0) {
             json_write_string(g_string_append_c(members, ','), member->string);
@@ -81,9 +82,9 @@ static cJSON *ask_again(Session *session, const Exchange *exchange, Error *error
         error->code = ERROR_NOT_LEARNED;
         error_at(error, "the request was answered, and should have been refused");
     }
-    for (const cJSON *said = due ? exchange->reply->child : NULL; said; said = said->next)
+    for (const cJSON *said = due ? exchange->reply->child : nullptr; said; said = said->next)
         if (strcmp(said->string, "accuracy") != 0 && !same_member(exchange->reply, due, said->string, error))
-            return NULL;
+            return nullptr;
     return g_steal_pointer(&due);
 }
 
@@ -92,7 +93,7 @@ static bool is_charged(const Exchange *exchange, double *last_seq) {
     QueryKind kind = QUERY_MQ;
     const cJSON *seq = json_member(exchange->request, "seq");
     if (!cJSON_IsTrue(json_member(exchange->reply, "ok")) || cJSON_GetNumberValue(seq) <= *last_seq ||
-        (strcmp(exchange->op, "submit") != 0 && !query_kind_named(exchange->op, &kind, &(Error){0})))
+        (strcmp(exchange->op, "submit") != 0 && !query_kind_named(exchange->op, &kind, &(Error){})))
         return false;
     *last_seq = seq ? seq->valuedouble : *last_seq;
     return true;
@@ -102,8 +103,8 @@ static bool is_charged(const Exchange *exchange, double *last_seq) {
  * be. */
 static Target *play_again(const Transcript *transcript, Session *session, Error *error) {
     Cursor cursor = transcript->body;
-    g_auto(Exchange) exchange = {0};
-    g_autoptr(cJSON) reply = NULL;
+    g_auto(Exchange) exchange = {};
+    g_autoptr(cJSON) reply = nullptr;
     double last_seq = 0;
     bool same = true;
     while (same && !json_member(reply, "target") && (same = exchange_next(&cursor, &exchange, error)) &&
@@ -114,21 +115,21 @@ static Target *play_again(const Transcript *transcript, Session *session, Error 
         }
     if (!same) {
         transcript_fail(transcript, cursor.line, error);
-        return NULL;
+        return nullptr;
     }
     if (!json_member(reply, "target")) {
         g_auto(Concept) constant = concept_constant(session->oracle.class, &session->oracle.domain, false);
         cJSON_Delete(reply);
         reply = session_submit(session, constant, error);
     }
-    return reply ? target_read(json_member(reply, "target"), error) : NULL;
+    return reply ? target_read(json_member(reply, "target"), error) : nullptr;
 }
 
 static bool check_accuracy(const Exchange *verdict, const cJSON *task, const Target *target, const char *seed,
                            Error *error) {
     static const double rounding = 1e-6;
     Sample sample;
-    g_auto(ReceivedQuery) submitted = {0};
+    g_auto(ReceivedQuery) submitted = {};
     if (!sample_read(json_member(task, "sample"), &target->domain, &sample, error) ||
         !query_read(verdict->request, QUERY_EQ, target->class, &target->domain, &submitted, error))
         return false;
@@ -140,7 +141,7 @@ static bool check_accuracy(const Exchange *verdict, const cJSON *task, const Tar
 static bool check_run(const Transcript *transcript, const cJSON *task, char *seed, Verification *verification,
                       Error *error) {
     const Exchange *opening = &transcript->opening, *verdict = &transcript->verdict;
-    g_autoptr(PrivateServer) server = private_server_start(&(PrivateOptions){0}, error);
+    g_autoptr(PrivateServer) server = private_server_start(&(PrivateOptions){}, error);
     if (!server)
         return false;
     if (!open_again(server->session, task, seed, opening->reply, error))
@@ -159,7 +160,7 @@ bool contest_run_verify(const Transcript *transcript, const Reveal *reveal, cons
                         Verification *verification, Error *error) {
     const cJSON *task = read_origin(transcript->opening.reply, origin, error)
                             ? committed_task(reveal, noted, origin, error)
-                            : NULL;
+                            : nullptr;
     if (!task)
         return transcript_fail(transcript, transcript->opening.line, error);
     g_autofree char *seed = reveal_seed(reveal->secret, origin->task, origin->team, origin->number);

@@ -6,7 +6,7 @@
 
 static bool read_edition(Reveal *reveal, const char *salt, const cJSON *edition, Error *error) {
     const char *stated = json_read_string(json_member(edition, "commitment"), "commitment", error);
-    const char *text = stated ? json_read_string(json_member(edition, "rules"), "rules", error) : NULL;
+    const char *text = stated ? json_read_string(json_member(edition, "rules"), "rules", error) : nullptr;
     if (!text)
         return false;
     g_autofree char *commitment = reveal_commitment(salt, reveal->secret, text);
@@ -19,8 +19,8 @@ static bool read_edition(Reveal *reveal, const char *salt, const cJSON *edition,
 }
 
 static bool read_members(Reveal *reveal, Error *error) {
-    const cJSON *json = reveal->json, *edition = NULL;
-    const char *salt = NULL;
+    const cJSON *json = reveal->json, *edition = nullptr;
+    const char *salt = nullptr;
     if (!json_member(json, "reveal"))
         return error_set(error, ERROR_BAD_INPUT, "this is not what `querentd contest reveal` prints");
     if (!json_check_version(json, "reveal", REVEAL_FORMAT_VERSION, error) ||
@@ -43,7 +43,7 @@ Reveal *reveal_read(const char *path, Error *error) {
     reveal->json = file_read_json(path, error);
     return reveal->json && (read_members(reveal, error) || error_at(error, "%s", path))
                ? g_steal_pointer(&reveal)
-               : NULL;
+               : nullptr;
 }
 
 void reveal_free(Reveal *reveal) {
@@ -60,7 +60,7 @@ bool reveal_find_task(const Reveal *reveal, const char *commitment, const char *
     const cJSON *rules = g_hash_table_lookup(reveal->editions, lower);
     if (!rules)
         return WRONG(error, "nothing in the reveal matches the commitment %.64s", lower);
-    const cJSON *each = NULL;
+    const cJSON *each = nullptr;
     cJSON_ArrayForEach (each, json_member(rules, "tasks"))
         if (g_strcmp0(cJSON_GetStringValue(json_member(each, "name")), name) == 0)
             break;

@@ -6,7 +6,7 @@
 static const char *spec_of(const Transcript *transcript) {
     const cJSON *request = transcript->opening.request;
     const char *name = cJSON_GetStringValue(json_member(request, "target"));
-    return name && strchr(name, ':') && !json_member(request, "definition") ? name : NULL;
+    return name && strchr(name, ':') && !json_member(request, "definition") ? name : nullptr;
 }
 
 bool revealed_own_terms(const Transcript *transcript) {
@@ -26,15 +26,15 @@ static Target *drawn_again(const Transcript *transcript, const Exchange *exchang
     Spec spec;
     if (!seed || !spec_of(transcript) || (version && strcmp(version, QUERENT_VERSION) != 0) ||
         !spec_parse(&spec, spec_of(transcript), &ignored))
-        return NULL;
+        return nullptr;
     g_autofree char *text = label_read(seed, "seed", &ignored);
-    return text ? target_generate(&spec, text, &ignored) : NULL;
+    return text ? target_generate(&spec, text, &ignored) : nullptr;
 }
 
 /* A broken line is a likelier cause than a hosted target, and would have hidden the verdict. */
 static void explain_absence(const Transcript *transcript, Error *error) {
     Cursor cursor = transcript->body;
-    g_auto(Exchange) exchange = {0};
+    g_auto(Exchange) exchange = {};
     do {
         if (!exchange_next(&cursor, &exchange, error)) {
             transcript_fail(transcript, cursor.line, error);
@@ -63,7 +63,7 @@ Target *revealed_target(const Transcript *transcript, Error *error) {
             return target;
     }
     explain_absence(transcript, error);
-    return NULL;
+    return nullptr;
 }
 
 static bool is_the_target(const Referee *referee, const Target *other) {
@@ -83,7 +83,7 @@ static bool keeps_the_seed(const Transcript *transcript, const Exchange *exchang
 bool revealed_agrees(const Transcript *transcript, const Exchange *exchange, const Referee *referee,
                      Error *error) {
     const cJSON *definition = stated(exchange, "definition", "target");
-    g_autoptr(Target) defined = definition ? target_read(definition, error) : NULL;
+    g_autoptr(Target) defined = definition ? target_read(definition, error) : nullptr;
     if (definition && !defined)
         return error_recode(error, ERROR_NOT_LEARNED);
     if (defined && !is_the_target(referee, defined))

@@ -11,13 +11,13 @@ static GBytes *load(const char *path, Error *error) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size <= LIMIT_FILE_BYTES) {
         GString *text = file_read_text(path, error);
-        return text ? g_string_free_to_bytes(text) : NULL;
+        return text ? g_string_free_to_bytes(text) : nullptr;
     }
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, &failure);
     if (!file)
         error_set(error, ERROR_BAD_INPUT, "%s: %s", path, failure->message);
-    return file ? g_mapped_file_get_bytes(file) : NULL;
+    return file ? g_mapped_file_get_bytes(file) : nullptr;
 }
 
 /* The next line that is not blank, or NULL. */
@@ -32,13 +32,13 @@ static const char *take_line(Cursor *cursor, size_t *length) {
         if (*length > 0)
             return start;
     }
-    return NULL;
+    return nullptr;
 }
 
 static cJSON *parse_line(const char *text, size_t length, Error *error) {
     if (length > LIMIT_FILE_BYTES) {
         error_set(error, ERROR_TOO_LARGE, "a line has at most %d bytes", LIMIT_FILE_BYTES);
-        return NULL;
+        return nullptr;
     }
     cJSON *json = json_parse(text, length, LIMIT_FILE_NODES, error);
     if (!json && error->code == ERROR_BAD_JSON) {
@@ -115,11 +115,11 @@ static void find_verdict(Transcript *transcript) {
     size_t length = 0;
     for (const char *text; (text = take_line(&cursor, &length));)
         if (memmem(text, length, word, sizeof word - 1) &&
-            parse_exchange(text, length, cursor.line, &transcript->verdict, &(Error){0}) &&
+            parse_exchange(text, length, cursor.line, &transcript->verdict, &(Error){}) &&
             is_answered(&transcript->verdict, "submit"))
             return;
     exchange_clear(&transcript->verdict);
-    transcript->verdict = (Exchange){0};
+    transcript->verdict = (Exchange){};
 }
 
 Transcript *transcript_read(const char *path, Error *error) {
@@ -127,14 +127,14 @@ Transcript *transcript_read(const char *path, Error *error) {
     transcript->path = g_strdup(path);
     transcript->bytes = load(path, error);
     if (!transcript->bytes)
-        return NULL;
+        return nullptr;
     size_t size = 0;
     const char *text = g_bytes_get_data(transcript->bytes, &size);
     transcript->body = (Cursor){text, size ? text + size : text, 0};
     if (size > 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0)
         transcript->body.next += 3;
     if (!read_header(transcript, error) || !find_opening(transcript, error))
-        return NULL;
+        return nullptr;
     find_verdict(transcript);
     return g_steal_pointer(&transcript);
 }

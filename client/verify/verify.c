@@ -36,7 +36,7 @@ static uint64_t digest_of(const cJSON *message) {
         json_write_value(text, member);
         g_autofree char *hex = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, (gssize)text->len);
         hex[16] = '\0';
-        sum += g_ascii_strtoull(hex, NULL, 16);
+        sum += g_ascii_strtoull(hex, nullptr, 16);
     }
     return sum;
 }
@@ -64,7 +64,7 @@ static bool check_counts(const Run *run, const cJSON *reply, Error *error) {
 static bool check_domain(Run *run, const cJSON *reply, Error *error) {
     const Target *target = run->referee.target;
     const char *name = json_read_string(json_member(reply, "class"), "class", error);
-    run->class = name ? class_named(name, error) : NULL;
+    run->class = name ? class_named(name, error) : nullptr;
     if (!run->class)
         return false;
     if (run->class->representation != target->secret.representation)
@@ -97,7 +97,7 @@ static bool read_seq(const cJSON *message, int64_t least, uint64_t *seq, Error *
 
 /* What the client asked for binds the server. */
 static bool check_terms(const Run *run, const cJSON *request, Error *error) {
-    g_auto(Terms) terms = {0};
+    g_auto(Terms) terms = {};
     if (!terms_read(request, &terms, error))
         return false;
     if (terms.queries && run->allowed & ~terms.queries)
@@ -152,9 +152,9 @@ static bool check_open(Run *run, const Exchange *exchange, Error *error) {
 
 /* Reads the request, and fails where a server must refuse it. `seq` stays 0 if it has none. */
 static bool admit(Run *run, const cJSON *request, QueryKind kind, bool submit, uint64_t *seq, Error *error) {
-    static const char *const envelope[] = {"op", "id", "seq", NULL};
+    static const char *const envelope[] = {"op", "id", "seq", nullptr};
     const cJSON *id = json_member(request, "id");
-    g_autofree char *label = id ? label_read(id, "id", error) : NULL;
+    g_autofree char *label = id ? label_read(id, "id", error) : nullptr;
     if ((id && !label) || !json_check_members(request, envelope, query_fields(kind), error) ||
         !read_seq(request, 1, seq, error))
         return false;
@@ -201,7 +201,7 @@ static bool check_measurement(Run *run, const cJSON *verdict, Error *error) {
     Distribution distribution = distribution_default();
     return (!named || distribution_parse(named, &run->referee.target->domain, &distribution, error)) &&
            referee_check_measurement(&run->referee, &run->received.hypothesis,
-                                     named || revealed_own_terms(run->transcript) ? &distribution : NULL,
+                                     named || revealed_own_terms(run->transcript) ? &distribution : nullptr,
                                      &measured, error);
 }
 
@@ -224,7 +224,7 @@ static bool check_verdict(Run *run, const Exchange *exchange, Error *error) {
         return false;
     if (!cJSON_IsBool(said) || (bool)cJSON_IsTrue(said) != correct)
         return WRONG(error, "the verdict should be %s", correct ? "correct" : "incorrect");
-    run->referee.unchecked += json_member(exchange->reply, "accuracy") != NULL;
+    run->referee.unchecked += json_member(exchange->reply, "accuracy") != nullptr;
     return check_counts(run, exchange->reply, error) && check_fallbacks(run, exchange->reply, error) &&
            check_measurement(run, exchange->reply, error);
 }
@@ -272,7 +272,7 @@ static bool check_numbered(Run *run, const Exchange *exchange, QueryKind kind, b
 }
 
 static bool check_exchange(Run *run, const Exchange *exchange, Error *error) {
-    static const char *const uncounted[] = {"hello", "targets", "catalog", "result", NULL};
+    static const char *const uncounted[] = {"hello", "targets", "catalog", "result", nullptr};
     const cJSON *id = json_member(exchange->request, "id"), *echo = json_member(exchange->reply, "id");
     bool ok = cJSON_IsTrue(json_member(exchange->reply, "ok"));
     if ((echo || (id && ok)) && !cJSON_Compare(id, echo, true))
@@ -300,7 +300,7 @@ static bool check_exchange(Run *run, const Exchange *exchange, Error *error) {
 static bool check_lines(Run *run, Error *error) {
     const Transcript *transcript = run->transcript;
     Cursor cursor = transcript->body;
-    g_auto(Exchange) exchange = {0};
+    g_auto(Exchange) exchange = {};
     size_t last = 0;
     while (exchange_next(&cursor, &exchange, error)) {
         if (!exchange.json)
@@ -320,10 +320,10 @@ static bool check_lines(Run *run, Error *error) {
 
 bool transcript_verify(const Transcript *transcript, const Target *target, Verification *verification,
                        Error *error) {
-    g_autoptr(Target) revealed = target ? NULL : revealed_target(transcript, error);
+    g_autoptr(Target) revealed = target ? nullptr : revealed_target(transcript, error);
     if (!target && !revealed)
         return false;
-    *verification = (Verification){0};
+    *verification = (Verification){};
     Run run = {transcript, verification, .referee.target = target ? target : revealed};
     bool right = check_lines(&run, error);
     verification->unchecked = run.referee.unchecked;

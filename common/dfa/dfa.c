@@ -5,7 +5,7 @@
 
 Dfa *dfa_new(uint32_t states, uint32_t k) {
     Dfa *dfa = g_new(Dfa, 1);
-    *dfa = (Dfa){states, k, 0, g_new0(uint8_t, states), g_new0(uint32_t, (size_t)states * k)};
+    *dfa = (Dfa){states, k, 0, g_new0(uint8_t, states), g_new0(uint32_t, (size_t)states *k)};
     return dfa;
 }
 
@@ -57,8 +57,7 @@ static size_t transitions(const void *value) {
  * Up to a constant factor there are n 2^n S(kn, n) minimal automata of n states, where n! S(kn, n) counts the
  * surjections from transitions to states. It is estimated at its saddle point, z = k (1 - e^-z).
  */
-static double counting_bound(const void *value, const Domain *domain, bool monotone) {
-    (void)domain, (void)monotone;
+static double counting_bound(const void *value, const Domain *, bool) {
     double n = (double)minimal_states(value), k = ((const Dfa *)value)->k;
     if (n == 1 || k == 1)
         return n - 1 + MAX(log2(n), 1);
@@ -75,9 +74,7 @@ static void *evaluator_new(const void *value) {
     return (void *)value;
 }
 
-static void evaluator_free(void *evaluator) {
-    (void)evaluator;
-}
+static void evaluator_free(void *) {}
 
 static void label(void *evaluator, const Points *points, uint8_t *labels) {
     const Dfa dfa = *(const Dfa *)evaluator;

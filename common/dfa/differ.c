@@ -105,7 +105,7 @@ static void append_last_path(Search *search) {
 static bool visit_with_copy(Search *search, StatePair from, uint32_t *links, size_t most,
                             const Random *random) {
     if (!random)
-        return visit_pairs(search, from, links, most, NULL);
+        return visit_pairs(search, from, links, most, nullptr);
     Random copy = *random;
     return visit_pairs(search, from, links, most, &copy);
 }
@@ -124,7 +124,7 @@ static bool complete(Search *search, const Random *random) {
         return true;
     /* A shallow difference is found without a table of all the states. */
     size_t states = (size_t)search->left->states + search->right->states;
-    if (!visit_with_copy(search, from, NULL, states / STATES_PER_PROBE, random)) {
+    if (!visit_with_copy(search, from, nullptr, states / STATES_PER_PROBE, random)) {
         g_autofree uint32_t *links = g_new0(uint32_t, states);
         /* Each visit joins two classes, so this limit is never reached. */
         if (!visit_with_copy(search, from, links, states, random))
@@ -163,7 +163,7 @@ static size_t modest_length(size_t shortest, Random *random) {
 
 bool dfa_differ(const void *target, const void *hypothesis, const Preference *preference, Points *found) {
     Search search = {.left = target, .right = hypothesis};
-    bool differ = complete(&search, NULL);
+    bool differ = complete(&search, nullptr);
     if (differ && preference->order == ORDER_RANDOM)
         randomise(&search, modest_length(search.word.count, preference->random), preference->random);
     else if (differ && preference->order == ORDER_LONG)

@@ -9,7 +9,7 @@ static Names *alphabet_of(uint32_t k) {
     g_auto(GStrv) items = g_new0(char *, k + 1);
     for (uint32_t i = 0; i < k; i++)
         items[i] = k < sizeof characters ? g_strndup(characters + i, 1) : g_strdup_printf("s%u", i);
-    return names_new((const char *const *)items, k, &(Error){0});
+    return names_new((const char *const *)items, k, &(Error){});
 }
 
 /* A blank automaton of the size that the spec asks for. */
@@ -17,11 +17,11 @@ static Dfa *sized_by(const Spec *spec, Error *error) {
     uint32_t n = 0, k = 2;
     if (!spec_required(spec, "n", 1, LIMIT_STATES, &n, error) ||
         !spec_optional(spec, "k", 1, LIMIT_ALPHABET, &k, error))
-        return NULL;
+        return nullptr;
     if (dfa_check_size(n, k, error))
         return dfa_new(n, k);
     error_at(error, "%s", spec->name);
-    return NULL;
+    return nullptr;
 }
 
 static Dfa *with_alphabet(Dfa *dfa, Domain *domain) {
@@ -68,31 +68,28 @@ static Dfa *draw_minimal(Dfa *blank, uint32_t accepting, Random *random) {
     }
 }
 
-static void *generate_random(const Spec *spec, const ConceptClass *class, Random *random, Domain *domain,
+static void *generate_random(const Spec *spec, const ConceptClass *, Random *random, Domain *domain,
                              Error *error) {
-    (void)class;
     g_autoptr(Dfa) blank = sized_by(spec, error);
-    return blank ? with_alphabet(draw_minimal(blank, 0, random), domain) : NULL;
+    return blank ? with_alphabet(draw_minimal(blank, 0, random), domain) : nullptr;
 }
 
-static void *generate_rare(const Spec *spec, const ConceptClass *class, Random *random, Domain *domain,
+static void *generate_rare(const Spec *spec, const ConceptClass *, Random *random, Domain *domain,
                            Error *error) {
-    (void)class;
     double share = 0.05;
     g_autoptr(Dfa) blank =
-        spec_optional_real(spec, "p", 0, 0.5, &share, error) ? sized_by(spec, error) : NULL;
+        spec_optional_real(spec, "p", 0, 0.5, &share, error) ? sized_by(spec, error) : nullptr;
     if (!blank)
-        return NULL;
+        return nullptr;
     uint32_t accepting = (uint32_t)(share * (2 * blank->states) + 1) / 2;
     return with_alphabet(draw_minimal(blank, MAX(accepting, 1), random), domain);
 }
 
-static void *generate_lock(const Spec *spec, const ConceptClass *class, Random *random, Domain *domain,
+static void *generate_lock(const Spec *spec, const ConceptClass *, Random *random, Domain *domain,
                            Error *error) {
-    (void)class;
     Dfa *dfa = sized_by(spec, error);
     if (!dfa)
-        return NULL;
+        return nullptr;
     uint32_t open = dfa->states - 1;
     for (uint32_t state = 0; state < open; state++)
         dfa->delta[state * dfa->k + random_below(random, dfa->k)] = state + 1;
@@ -102,15 +99,14 @@ static void *generate_lock(const Spec *spec, const ConceptClass *class, Random *
     return with_alphabet(dfa, domain);
 }
 
-static void *generate_residue(const Spec *spec, const ConceptClass *class, Random *random, Domain *domain,
+static void *generate_residue(const Spec *spec, const ConceptClass *, Random *random, Domain *domain,
                               Error *error) {
-    (void)class;
     g_autoptr(Dfa) dfa = sized_by(spec, error);
     if (!dfa)
-        return NULL;
+        return nullptr;
     uint32_t residue = random_below(random, dfa->states);
     if (!spec_optional(spec, "r", 0, dfa->states - 1, &residue, error))
-        return NULL;
+        return nullptr;
     /* Base 1 is a tally, where each symbol adds one. */
     for (uint32_t i = 0; i < dfa->states * dfa->k; i++)
         dfa->delta[i] = (i + (dfa->k == 1)) % dfa->states;
@@ -125,7 +121,7 @@ static const Generator generators[] = {
      generate_lock},
     {"residue", "n=N[,k=2][,r=R]", "the base-k numbers that are r modulo n; r is random unless given",
      generate_residue},
-    {0},
+    {},
 };
 
 const ConceptClass class_dfa = {

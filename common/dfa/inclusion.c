@@ -37,7 +37,7 @@ static bool refutes(const Dfa *left, const Dfa *right, Visit visit, GHashTable *
 }
 
 static Implication search(const Dfa *left, const Dfa *right, Visits *visits) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(nullptr, nullptr);
     if (refutes(left, right, (Visit){.left = left->start, .right = right->start}, seen, visits))
         return IMPLICATION_FAILS;
     for (uint32_t head = 0; head < visits->count; head++) {
@@ -57,9 +57,8 @@ static Implication search(const Dfa *left, const Dfa *right, Visits *visits) {
     return IMPLICATION_HOLDS;
 }
 
-Implication dfa_implies(const void *premise, const void *conclusion,
-                        const Preference *preference G_GNUC_UNUSED, Points *found) {
-    Visits visits = {0};
+Implication dfa_implies(const void *premise, const void *conclusion, const Preference *, Points *found) {
+    Visits visits = {};
     Implication result = search(premise, conclusion, &visits);
     if (result == IMPLICATION_FAILS)
         spell_last(&visits, &found->words);

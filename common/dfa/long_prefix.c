@@ -34,8 +34,8 @@ typedef struct Walk {
 
 /* The reachable parts of both as one table. The left one starts at 0, and the right one at `start`. */
 static Dfa *side_by_side(const Dfa *left, const Dfa *right) {
-    g_autoptr(Dfa) first = dfa_reachable(left, NULL);
-    g_autoptr(Dfa) second = dfa_reachable(right, NULL);
+    g_autoptr(Dfa) first = dfa_reachable(left, nullptr);
+    g_autoptr(Dfa) second = dfa_reachable(right, nullptr);
     Dfa *both = dfa_new(first->states + second->states, left->k);
     size_t offset = (size_t)first->states * left->k;
     both->start = first->states;
@@ -126,7 +126,7 @@ static void spell_longest(const Walk *walk, SymbolArray *word) {
 void dfa_long_prefix(const Dfa *left, const Dfa *right, size_t length, Random *random, SymbolArray *word) {
     g_autoptr(Dfa) both = side_by_side(left, right);
     g_autofree uint32_t *classes = dfa_classes(both);
-    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) numbers = g_hash_table_new(nullptr, nullptr);
     Walk walk = {.both = both, .classes = classes, .numbers = numbers};
     explore(&walk, length, random);
     spell_longest(&walk, word);

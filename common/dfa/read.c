@@ -3,7 +3,7 @@
 #include "common/digits.h"
 #include "common/json.h"
 
-const char *const dfa_members[] = {"start", "accept", "delta", NULL};
+const char *const dfa_members[] = {"start", "accept", "delta", nullptr};
 
 static bool read_state(const cJSON *item, uint32_t states, uint32_t *state) {
     double number = item->valuedouble;
@@ -103,25 +103,25 @@ void *dfa_read_members(const cJSON *file, const Domain *domain, Error *error) {
     if (!count_states(accept, delta, &states, error) ||
         !dfa_check_size(states, domain->alphabet->count, error) ||
         !json_read_integer(json_member(file, "start"), "start", 0, (int64_t)states - 1, &start, error))
-        return NULL;
+        return nullptr;
 
     g_autoptr(Dfa) dfa = dfa_new((uint32_t)states, domain->alphabet->count);
     dfa->start = (uint32_t)start;
     if (!(cJSON_IsString(accept) ? read_accept_string(accept->valuestring, dfa, error)
                                  : read_accept_list(accept, dfa, error)))
-        return NULL;
+        return nullptr;
     if (!(cJSON_IsString(delta) ? read_packed_rows(delta->valuestring, dfa, error)
                                 : read_rows(delta, dfa, error)))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&dfa);
 }
 
 void *dfa_read(const cJSON *hypothesis, const Domain *domain, Error *error) {
     if (!cJSON_IsObject(hypothesis)) {
         error_set(error, ERROR_BAD_INPUT, "an automaton is an object with start, accept and delta");
-        return NULL;
+        return nullptr;
     }
-    return json_check_members(hypothesis, dfa_members, NULL, error)
+    return json_check_members(hypothesis, dfa_members, nullptr, error)
                ? dfa_read_members(hypothesis, domain, error)
-               : NULL;
+               : nullptr;
 }

@@ -81,7 +81,7 @@ void dfa_write_members(const void *value, GString *json) {
 
 /* Appends a symbol's heading, and returns the column's width. Control characters would act on a terminal. */
 static int write_heading(const char *name, int least, GString *text) {
-    g_autoptr(GString) shown = g_string_new(NULL);
+    g_autoptr(GString) shown = g_string_new(nullptr);
     for (const char *at = name; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
         if (g_unichar_iscntrl(character))
@@ -96,7 +96,7 @@ static int write_heading(const char *name, int least, GString *text) {
 
 void dfa_describe(const void *value, const Domain *domain, GString *text) {
     const Dfa *dfa = value;
-    int digits = g_snprintf(NULL, 0, "%u", dfa->states - 1);
+    int digits = g_snprintf(nullptr, 0, "%u", dfa->states - 1);
     g_autofree int *widths = g_new(int, dfa->k);
     g_string_append_printf(text, "%u state%s (> start, * accepting)\n   %*s |", dfa->states,
                            dfa->states == 1 ? "" : "s", digits, "");

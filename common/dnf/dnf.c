@@ -69,7 +69,7 @@ static LiteralSets minimal_terms(const LiteralSets *given) {
         count += tidy_term(literals + start, given->ends.items[i] - start, &terms[count]);
     }
     qsort(terms, count, sizeof *terms, compare_terms);
-    LiteralSets minimal = {0};
+    LiteralSets minimal = {};
     for (size_t i = 0; i < count; i++) {
         if (!is_absorbed(&terms[i], terms, kept)) {
             sets_add(&minimal, terms[i].set);
@@ -112,7 +112,7 @@ Dnf *dnf_new(uint32_t n, const LiteralSets *terms, Error *error) {
         error_set(error, ERROR_TOO_LARGE,
                   "a DNF has at most %d terms and %d literals, and this one has %zu and %zu", LIMIT_DNF_TERMS,
                   LIMIT_DNF_LITERALS, sets_count(terms), terms->literals.count);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Dnf) dnf = indexed(n, minimal_terms(terms));
     for (size_t block = 0; block < bits_blocks(n); block++) {
@@ -120,14 +120,14 @@ Dnf *dnf_new(uint32_t n, const LiteralSets *terms, Error *error) {
         if (both) {
             error_set(error, ERROR_BAD_INPUT, "x%zu occurs both plain and negated, so the DNF is not unate",
                       block * 64 + (size_t)__builtin_ctzll(both) + 1);
-            return NULL;
+            return nullptr;
         }
     }
     return g_steal_pointer(&dnf);
 }
 
 Dnf *dnf_with_signs(const Dnf *dnf, const uint64_t *negated) {
-    LiteralSets terms = {0};
+    LiteralSets terms = {};
     for (size_t i = 0; i < sets_count(&dnf->terms); i++)
         sets_add(&terms, sets_at(&dnf->terms, i));
     for (size_t i = 0; negated && i < terms.literals.count; i++)
@@ -137,7 +137,7 @@ Dnf *dnf_with_signs(const Dnf *dnf, const uint64_t *negated) {
 }
 
 Dnf *dnf_copy(const Dnf *dnf) {
-    return dnf_with_signs(dnf, NULL);
+    return dnf_with_signs(dnf, nullptr);
 }
 
 void dnf_free(Dnf *dnf) {

@@ -7,7 +7,7 @@
 
 static void *read_text(const cJSON *item, const char *what, const Domain *domain, Error *error) {
     const char *text = json_read_string(item, what, error);
-    return text ? dnf_parse(text, domain->n, error) : NULL;
+    return text ? dnf_parse(text, domain->n, error) : nullptr;
 }
 
 static void *read_hypothesis(const cJSON *hypothesis, const Domain *domain, Error *error) {
@@ -18,9 +18,9 @@ static void *read_members(const cJSON *file, const Domain *domain, Error *error)
     return read_text(json_member(file, "formula"), "formula", domain, error);
 }
 
-static void write_hypothesis(const void *value, bool packed G_GNUC_UNUSED, GString *json) {
+static void write_hypothesis(const void *value, bool, GString *json) {
     g_string_append_c(json, '"');
-    dnf_print(value, NULL, json);
+    dnf_print(value, nullptr, json);
     g_string_append_c(json, '"');
 }
 
@@ -61,7 +61,7 @@ static double log2_choose(double log2_all, size_t count) {
 
 /* Any choice of terms of one width is a function of its own, so this takes the width with the most choices.
  */
-static double counting_bound(const void *value, const Domain *domain, bool monotone G_GNUC_UNUSED) {
+static double counting_bound(const void *value, const Domain *domain, bool) {
     const LiteralSets *terms = &((const Dnf *)value)->terms;
     double most = 1;
     for (size_t start = 0, end = 0; start < sets_count(terms); start = end) {
@@ -76,7 +76,7 @@ static double counting_bound(const void *value, const Domain *domain, bool monot
 const Representation dnf_representation = {
     .read = read_hypothesis,
     .write = write_hypothesis,
-    .members = (const char *const[]){"formula", NULL},
+    .members = (const char *const[]){"formula", nullptr},
     .read_members = read_members,
     .write_members = write_members,
     .describe = describe,

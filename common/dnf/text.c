@@ -41,15 +41,15 @@ static bool collect_terms(const Formula *formula, const uint32_t *variables, Lit
 
 Dnf *dnf_parse_tokens(const char *text, uint32_t n, FormulaLexer *lexer, void *context, uint32_t *place,
                       Error *error) {
-    Occurrences occurrences = {lexer, context, {0}};
+    Occurrences occurrences = {lexer, context, {}};
     array_reserve(&occurrences.variables, 1);
     g_autoptr(Formula) formula = formula_parse_tokens(text, (uint32_t)strnlen(text, LIMIT_DNF_LITERALS),
                                                       lex_occurrence, &occurrences, place, error);
-    g_auto(LiteralSets) terms = {0};
+    g_auto(LiteralSets) terms = {};
     *place = formula ? UINT32_MAX : *place;
     bool flat = formula && collect_terms(formula, occurrences.variables.items, &terms, error);
     array_free(&occurrences.variables);
-    return flat ? dnf_new(n, &terms, error) : NULL;
+    return flat ? dnf_new(n, &terms, error) : nullptr;
 }
 
 Dnf *dnf_parse(const char *text, uint32_t n, Error *error) {

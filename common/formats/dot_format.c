@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define VERBATIM_HINT "if each label is one symbol, give the graph the attribute symbols=verbatim"
-#define MARKER UINT32_MAX
+constexpr uint32_t MARKER = UINT32_MAX;
 
 typedef struct Reading {
     DotGraph graph;
@@ -20,10 +20,10 @@ typedef struct Reading {
 static bool is_one_of(const char *text, const char *const *words) {
     while (*words && g_ascii_strcasecmp(*words, text) != 0)
         words++;
-    return *words != NULL;
+    return *words != nullptr;
 }
 
-#define IS_ONE_OF(text, ...) is_one_of(text, (const char *const[]){__VA_ARGS__, NULL})
+#define IS_ONE_OF(text, ...) is_one_of(text, (const char *const[]){__VA_ARGS__, nullptr})
 
 static bool is_true(const char *value) {
     return IS_ONE_OF(value, "true", "yes", "1");
@@ -34,7 +34,7 @@ static bool is_blank(const char *text) {
 }
 
 static bool is_invisible(const char *style) {
-    return strstr(style, "invis") != NULL;
+    return strstr(style, "invis") != nullptr;
 }
 
 static bool names_a_start(const char *text) {
@@ -61,7 +61,7 @@ static size_t read_entity(const char *text, gunichar *character) {
     if (text[1] != '#')
         return 0;
     bool hexadecimal = g_ascii_tolower(text[2]) == 'x';
-    char *end = NULL;
+    char *end = nullptr;
     unsigned long code = strtoul(text + 2 + hexadecimal, &end, hexadecimal ? 16 : 10);
     *character = (gunichar)MIN(code, UINT32_MAX);
     return *end == ';' && code > 0 && g_unichar_validate(*character) ? (size_t)(end + 1 - text) : 0;
@@ -109,7 +109,7 @@ static bool is_outlined(const DotNode *node) {
 
 static bool is_drawn_accepting(const DotNode *node) {
     return IS_ONE_OF(node->has[DOT_SHAPE], "doublecircle", "doubleoctagon") ||
-           strtol(node->has[DOT_PERIPHERIES], NULL, 10) >= 2 || is_true(node->has[DOT_IS_FINAL]) ||
+           strtol(node->has[DOT_PERIPHERIES], nullptr, 10) >= 2 || is_true(node->has[DOT_IS_FINAL]) ||
            is_true(node->has[DOT_FINAL]) || is_true(node->has[DOT_ACCEPTING]);
 }
 
@@ -157,7 +157,7 @@ static bool add_transitions(Reading *reading, const DotEdge *edge, GString *labe
 }
 
 static bool read_edges(Reading *reading, Error *error) {
-    g_autoptr(GString) label = g_string_new(NULL);
+    g_autoptr(GString) label = g_string_new(nullptr);
     for (size_t i = 0; i < reading->graph.edges.count; i++) {
         const DotEdge *edge = &reading->graph.edges.items[i];
         uint32_t from = reading->states[edge->tail], to = reading->states[edge->head];
@@ -179,7 +179,7 @@ static bool has_accepting_state(const Sketch *sketch) {
 }
 
 static bool has_output(const char *label) {
-    return *label && strchr(label + 1, '/') != NULL;
+    return *label && strchr(label + 1, '/') != nullptr;
 }
 
 /* As in "( / push", and not in the list "* , / , +". */
@@ -191,7 +191,7 @@ static bool has_spaced_output(const char *label) {
 /* A slash may be part of a DFA's symbol, but not of most of them, and not where no state accepts. */
 static bool refuse_mealy(const Reading *reading, Error *error) {
     size_t labels = 0, with_output = 0;
-    const DotEdge *first = NULL;
+    const DotEdge *first = nullptr;
     bool certain = false;
     for (size_t i = 0; i < reading->graph.edges.count && !certain; i++) {
         const DotEdge *edge = &reading->graph.edges.items[i];
@@ -291,7 +291,7 @@ static bool check_header(const DotGraph *graph, Error *error) {
 
 static Target *read_automaton(Reading *reading, const char *text, Error *error) {
     if (!dot_graph_read(text, &reading->graph, error) || !check_header(&reading->graph, error))
-        return NULL;
+        return nullptr;
     bool ours = *reading->graph.has[DOT_VERSION];
     reading->verbatim = IS_ONE_OF(reading->graph.has[DOT_SYMBOLS], "verbatim");
     reading->states = g_new(uint32_t, reading->graph.nodes.count);
@@ -299,17 +299,17 @@ static Target *read_automaton(Reading *reading, const char *text, Error *error) 
     find_states(reading);
     if (!read_edges(reading, error) ||
         (!reading->verbatim && !(refuse_mealy(reading, error) && refuse_ranges(&reading->sketch, error))))
-        return NULL;
+        return nullptr;
     g_autoptr(Target) target =
         sketch_target(&reading->sketch, ours, "add \"__start0 [shape=none]; __start0 -> STATE\"", error);
     bool believed =
         target &&
         (ours || (refuse_moore(reading, error) && refuse_unmarked_acceptance(reading, text, error)));
-    return believed ? g_steal_pointer(&target) : NULL;
+    return believed ? g_steal_pointer(&target) : nullptr;
 }
 
 static Target *read_dot(const GString *text, Error *error) {
-    Reading reading = {0};
+    Reading reading = {};
     Target *target = read_automaton(&reading, text->str, error);
     dot_graph_clear(&reading.graph);
     sketch_clear(&reading.sketch);
@@ -317,14 +317,14 @@ static Target *read_dot(const GString *text, Error *error) {
     return target;
 }
 
-static bool write_dot(const Target *target, GString *text, Error *error G_GNUC_UNUSED) {
+static bool write_dot(const Target *target, GString *text, Error *) {
     dot_write(target, DOT_FOR_TOOLS, text);
     return true;
 }
 
 const Format format_dot = {
     .summary = "Graphviz: an automaton, or a formula drawn as a tree",
-    .extensions = (const char *const[]){".dot", ".gv", NULL},
+    .extensions = (const char *const[]){".dot", ".gv", nullptr},
     .read = read_dot,
     .write = write_dot,
 };

@@ -58,7 +58,7 @@ static void charge(size_t bytes) {
         finish(OUTCOME_TOO_LARGE, "");
 }
 
-static void *resize(void *state G_GNUC_UNUSED, void *old, size_t old_size, size_t size) {
+static void *resize(void *, void *old, size_t old_size, size_t size) {
     charge(size > old_size ? size - old_size : 0);
     char *block = realloc(old, MAX(size, 1));
     if (!block)
@@ -69,7 +69,7 @@ static void *resize(void *state G_GNUC_UNUSED, void *old, size_t old_size, size_
 }
 
 static void *allocate(void *state, size_t size) {
-    return resize(state, NULL, 0, size);
+    return resize(state, nullptr, 0, size);
 }
 
 static int read_piece(void *channel, char *buffer, int size) {
@@ -129,12 +129,12 @@ static void send_number(size_t number) {
 static void find_attributes(Agraph_t *graph, int kind, Agsym_t *attributes[DOT_ATTRIBUTES]) {
     for (size_t i = 0; i < DOT_ATTRIBUTES; i++)
         attributes[i] =
-            dot_attribute_names[i] ? agattr(graph, kind, (char *)dot_attribute_names[i], NULL) : NULL;
+            dot_attribute_names[i] ? agattr(graph, kind, (char *)dot_attribute_names[i], nullptr) : nullptr;
 }
 
 static void send_object(void *object, Agsym_t *const *attributes, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        const char *value = attributes[i] ? agxget(object, attributes[i]) : NULL;
+        const char *value = attributes[i] ? agxget(object, attributes[i]) : nullptr;
         if (i == DOT_NAME && agobjkind(object) == AGNODE)
             value = agnameof(object);
         if (i == DOT_HTML && attributes[DOT_LABEL] && aghtmlstr(agxget(object, attributes[DOT_LABEL])))
@@ -160,7 +160,7 @@ static void send_graph(Agraph_t *graph) {
 
     find_attributes(graph, AGEDGE, attributes);
     send_number((size_t)agnedges(graph));
-    Agedge_t **edges = allocate(NULL, ((size_t)agnedges(graph) + 1) * sizeof *edges);
+    Agedge_t **edges = allocate(nullptr, ((size_t)agnedges(graph) + 1) * sizeof *edges);
     for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node)) {
         size_t count = 0;
         for (Agedge_t *edge = agfstout(graph, node); edge; edge = agnxtout(graph, edge))
@@ -207,7 +207,7 @@ static bool ask_child(const char *text, DotGraph *graph, Error *error) {
     receive(ends[0], graph);
     close(ends[0]);
     if (child > 0)
-        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+        TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
     return child > 0;
 }
 
@@ -219,9 +219,9 @@ static void take_strings(const char **rest, const char **strings, size_t count) 
 }
 
 static uint32_t take_number(const char **rest) {
-    const char *text = NULL;
+    const char *text = nullptr;
     take_strings(rest, &text, 1);
-    return (uint32_t)strtoul(text, NULL, 10);
+    return (uint32_t)strtoul(text, nullptr, 10);
 }
 
 static void take_graph(DotGraph *graph) {

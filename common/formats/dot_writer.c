@@ -28,7 +28,7 @@ static void write_escaped(const char *name, DotAudience audience, GString *text)
  * would change the symbol, a space hides the attribute from AALpy and a comment gives it the plain form.
  */
 static char *edge_attributes(const char *symbol) {
-    g_autoptr(GString) escaped = g_string_new(NULL);
+    g_autoptr(GString) escaped = g_string_new(nullptr);
     write_escaped(symbol, DOT_FOR_TOOLS, escaped);
     const char *quote = strchr(symbol, '"') ? "" : "\"";
     bool changed = strcmp(escaped->str, symbol) != 0 || *symbol == '{';

@@ -11,7 +11,7 @@ static int compare_entries(const FTSENT **a, const FTSENT **b) {
 /* Prose, though its extension may be that of a formula in plain text. */
 static bool is_about_the_folder(const char *name) {
     static const char *const names[] = {"readme.txt", "license.txt", "licence.txt",   "copying.txt",
-                                        "notes.txt",  "sources.txt", "changelog.txt", NULL};
+                                        "notes.txt",  "sources.txt", "changelog.txt", nullptr};
     g_autofree char *lower = g_ascii_strdown(name, -1);
     return g_strv_contains(names, lower);
 }
@@ -29,15 +29,15 @@ static bool add_entry(GPtrArray *names, FTS *walk, FTSENT *entry, const char *fo
 }
 
 GPtrArray *target_files_below(const char *folder, Error *error) {
-    FTS *walk = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
+    FTS *walk = fts_open((char *[]){(char *)folder, nullptr}, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
     if (!walk) {
         file_error(folder, error);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     bool listed = true;
-    for (FTSENT *entry = NULL; listed && (entry = fts_read(walk));)
+    for (FTSENT *entry = nullptr; listed && (entry = fts_read(walk));)
         listed = add_entry(names, walk, entry, folder, error);
     fts_close(walk);
-    return listed ? g_steal_pointer(&names) : NULL;
+    return listed ? g_steal_pointer(&names) : nullptr;
 }

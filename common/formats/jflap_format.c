@@ -34,26 +34,26 @@ static const struct {
     {"structure", "state_set", CONTAINER, STATE_SET},
     {"structure", "start_state", CONTAINER, START_STATE},
     {"structure", "final_states", CONTAINER, FINAL_STATES},
-    {"structure", NULL, DOCUMENT, CONTAINER},
-    {"structure", NULL, CONTAINER, CONTAINER},
-    {"automaton", NULL, CONTAINER, CONTAINER},
-    {"type", NULL, CONTAINER, TYPE},
-    {"state", NULL, CONTAINER, STATE},
-    {"state", NULL, STATE_SET, STATE},
-    {"state", NULL, START_STATE, STATE},
-    {"state", NULL, FINAL_STATES, STATE},
-    {"initial", NULL, STATE, INITIAL},
-    {"final", NULL, STATE, FINAL},
-    {"id", NULL, STATE, ID},
-    {"name", NULL, STATE, NAME},
-    {"transition", NULL, CONTAINER, TRANSITION},
-    {"fsa_trans", NULL, CONTAINER, TRANSITION},
-    {"from", NULL, TRANSITION, FROM},
-    {"to", NULL, TRANSITION, TO},
-    {"id", NULL, FROM, ID},
-    {"id", NULL, TO, ID},
-    {"read", NULL, TRANSITION, READ},
-    {"input", NULL, TRANSITION, READ},
+    {"structure", nullptr, DOCUMENT, CONTAINER},
+    {"structure", nullptr, CONTAINER, CONTAINER},
+    {"automaton", nullptr, CONTAINER, CONTAINER},
+    {"type", nullptr, CONTAINER, TYPE},
+    {"state", nullptr, CONTAINER, STATE},
+    {"state", nullptr, STATE_SET, STATE},
+    {"state", nullptr, START_STATE, STATE},
+    {"state", nullptr, FINAL_STATES, STATE},
+    {"initial", nullptr, STATE, INITIAL},
+    {"final", nullptr, STATE, FINAL},
+    {"id", nullptr, STATE, ID},
+    {"name", nullptr, STATE, NAME},
+    {"transition", nullptr, CONTAINER, TRANSITION},
+    {"fsa_trans", nullptr, CONTAINER, TRANSITION},
+    {"from", nullptr, TRANSITION, FROM},
+    {"to", nullptr, TRANSITION, TO},
+    {"id", nullptr, FROM, ID},
+    {"id", nullptr, TO, ID},
+    {"read", nullptr, TRANSITION, READ},
+    {"input", nullptr, TRANSITION, READ},
 };
 
 /* A state or a transition, with the text of its parts. */
@@ -89,11 +89,11 @@ static void stop(Reading *reading) {
 static const char *attribute(const char **attributes, const char *name) {
     while (*attributes && strcmp(*attributes, name) != 0)
         attributes += 2;
-    return *attributes ? attributes[1] : NULL;
+    return *attributes ? attributes[1] : nullptr;
 }
 
 static const char *keep(Reading *reading, const char *text) {
-    return text ? g_strstrip(g_string_chunk_insert(reading->strings, text)) : NULL;
+    return text ? g_strstrip(g_string_chunk_insert(reading->strings, text)) : nullptr;
 }
 
 static Role role_of(const char *element, const char *type, Role parent) {
@@ -152,7 +152,7 @@ static void fill_item(Reading *reading, Role role, Role parent) {
                         : part == READ ? &item->read
                         : part == ID   ? &item->id
                         : part == NAME ? &item->name
-                                       : NULL;
+                                       : nullptr;
     if (slot && *text && *slot) {
         error_set(reading->error, ERROR_BAD_INPUT, "\"%.40s\" is a second value for one part of a %s", text,
                   item->kind == TRANSITION ? "transition" : "state");
@@ -162,7 +162,7 @@ static void fill_item(Reading *reading, Role role, Role parent) {
     }
 }
 
-static void close_element(void *context, const char *element G_GNUC_UNUSED) {
+static void close_element(void *context, const char *) {
     Reading *reading = context;
     if (reading->stopped)
         return;
@@ -179,8 +179,7 @@ static void add_text(void *context, const char *text, int length) {
 }
 
 /* JFLAP writes none, and its entities could expand without limit or name other files. */
-static void refuse_doctype(void *context, const char *name G_GNUC_UNUSED, const char *system G_GNUC_UNUSED,
-                           const char *public G_GNUC_UNUSED, int has_subset G_GNUC_UNUSED) {
+static void refuse_doctype(void *context, const char *, const char *, const char *, int) {
     Reading *reading = context;
     error_set(reading->error, ERROR_BAD_INPUT, "a JFLAP file has no DOCTYPE");
     stop(reading);
@@ -267,27 +266,27 @@ static bool refuse_strings(const Sketch *sketch, Error *error) {
 }
 
 static Target *target_of(const Item *items, size_t count, Error *error) {
-    g_auto(Sketch) sketch = {0};
+    g_auto(Sketch) sketch = {};
     g_autoptr(GHashTable) states = g_hash_table_new(g_str_hash, g_str_equal); /* id to 1 + state */
     for (size_t i = 0; i < count; i++)
         if (declares_state(&items[i]) && !add_state(&sketch, states, &items[i], error))
-            return NULL;
+            return nullptr;
     for (size_t i = 0; i < count; i++)
         if (!declares_state(&items[i]) && !add_reference(&sketch, states, &items[i], error))
-            return NULL;
+            return nullptr;
     return refuse_strings(&sketch, error)
                ? sketch_target(&sketch, false, "make one state initial in JFLAP", error)
-               : NULL;
+               : nullptr;
 }
 
 static Target *read_jflap(const GString *text, Error *error) {
     Reading reading = {.parser = XML_ParserCreate("UTF-8"),
                        .open = {DOCUMENT},
-                       .text = g_string_new(NULL),
+                       .text = g_string_new(nullptr),
                        .strings = g_string_chunk_new(4096),
                        .error = error};
     Target *target =
-        read_items(&reading, text) ? target_of(reading.items.items, reading.items.count, error) : NULL;
+        read_items(&reading, text) ? target_of(reading.items.items, reading.items.count, error) : nullptr;
     XML_ParserFree(reading.parser);
     g_string_free(reading.text, TRUE);
     g_string_chunk_free(reading.strings);
@@ -297,6 +296,6 @@ static Target *read_jflap(const GString *text, Error *error) {
 
 const Format format_jflap = {
     .summary = "A finite automaton from JFLAP 6, 7 or 8",
-    .extensions = (const char *const[]){".jff", ".jflap", NULL},
+    .extensions = (const char *const[]){".jff", ".jflap", nullptr},
     .read = read_jflap,
 };

@@ -4,10 +4,10 @@
 
 static Target *read_json(const GString *text, Error *error) {
     g_autoptr(cJSON) json = file_parse_json(text, error);
-    return json ? target_read(json, error) : NULL;
+    return json ? target_read(json, error) : nullptr;
 }
 
-static bool write_json(const Target *target, GString *text, Error *error G_GNUC_UNUSED) {
+static bool write_json(const Target *target, GString *text, Error *) {
     target_write(target, text);
     g_string_append_c(text, '\n');
     return true;
@@ -15,7 +15,7 @@ static bool write_json(const Target *target, GString *text, Error *error G_GNUC_
 
 const Format format_json = {
     .summary = "Querent's own format, for every class",
-    .extensions = (const char *const[]){".json", NULL},
+    .extensions = (const char *const[]){".json", nullptr},
     .read = read_json,
     .write = write_json,
 };

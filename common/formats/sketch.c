@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NO_STATE UINT32_MAX
+constexpr uint32_t NO_STATE = UINT32_MAX;
 
 void sketch_clear(Sketch *sketch) {
     for (size_t i = 0; i < sketch->symbols.count; i++)
@@ -35,8 +35,8 @@ SketchArrow sketch_first_use(const Sketch *sketch, uint32_t symbol) {
 static bool intern_symbol(Sketch *sketch, const char *symbol, uint32_t *index, Error *error) {
     if (!sketch->symbol_indexes)
         sketch->symbol_indexes = g_hash_table_new(g_str_hash, g_str_equal);
-    void *found = NULL;
-    if (g_hash_table_lookup_extended(sketch->symbol_indexes, symbol, NULL, &found)) {
+    void *found = nullptr;
+    if (g_hash_table_lookup_extended(sketch->symbol_indexes, symbol, nullptr, &found)) {
         *index = GPOINTER_TO_UINT(found);
         return true;
     }
@@ -85,7 +85,7 @@ static Names *alphabet_of(const Sketch *sketch, bool sorted, Error *error) {
     size_t k = sketch->symbols.count;
     if (k == 0) {
         error_set(error, ERROR_BAD_INPUT, "there are no transitions, so the alphabet is empty");
-        return NULL;
+        return nullptr;
     }
     g_autofree const char **symbols = g_memdup2(sketch->symbols.items, k * sizeof *symbols);
     if (sorted)
@@ -134,14 +134,14 @@ static bool fill_table(const Sketch *sketch, const Names *alphabet, Dfa *dfa, Er
 Target *sketch_target(const Sketch *sketch, bool as_drawn, const char *start_hint, Error *error) {
     uint32_t start = 0;
     if (!find_start(sketch, start_hint, &start, error))
-        return NULL;
+        return nullptr;
     g_autoptr(Names) alphabet = alphabet_of(sketch, !as_drawn, error);
     if (!alphabet || !check_size(sketch->states.count, alphabet->count, error))
-        return NULL;
+        return nullptr;
     g_autoptr(Dfa) dfa = dfa_new((uint32_t)sketch->states.count + 1, alphabet->count);
     dfa->start = start;
     if (!fill_table(sketch, alphabet, dfa, error))
-        return NULL;
+        return nullptr;
     return target_new(&class_dfa, &(Domain){.alphabet = alphabet},
                       as_drawn ? g_steal_pointer(&dfa) : dfa_minimise(dfa));
 }

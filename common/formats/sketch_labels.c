@@ -6,8 +6,8 @@
 static const char *const empty_words[] = {"ε",        "ϵ",       "ɛ",      "𝜀",         "𝜖",
                                           "λ",        "Λ",       "eps",    "<eps>",     "epsilon",
                                           "Epsilon",  "EPSILON", "lambda", "\\epsilon", "\\varepsilon",
-                                          "\\lambda", NULL};
-static const char *const whole_alphabets[] = {"Σ", "∑", "\\Sigma", NULL};
+                                          "\\lambda", nullptr};
+static const char *const whole_alphabets[] = {"Σ", "∑", "\\Sigma", nullptr};
 
 static char *trim(char *text) {
     while (g_unichar_isspace(g_utf8_get_char(text)))
@@ -29,7 +29,7 @@ static bool lists_characters(const char *line, char separator) {
 }
 
 static int bracket_step(char character) {
-    return (strchr("([{", character) != NULL) - (strchr(")]}", character) != NULL);
+    return (strchr("([{", character) != nullptr) - (strchr(")]}", character) != nullptr);
 }
 
 static bool has_balanced_brackets(const char *line) {

@@ -23,11 +23,11 @@ static void prepare_child(void *input) {
 }
 
 static bool run_dot(int input, GString *picture, Error *error) {
-    g_autofree char *output = NULL, *complaint = NULL;
-    g_autoptr(GError) failure = NULL;
+    g_autofree char *output = nullptr, *complaint = nullptr;
+    g_autoptr(GError) failure = nullptr;
     int status = 0;
-    if (!g_spawn_sync(NULL, (char *[]){"dot", "-Tsvg", NULL}, NULL, G_SPAWN_SEARCH_PATH, prepare_child,
-                      &input, &output, &complaint, &status, &failure))
+    if (!g_spawn_sync(nullptr, (char *[]){"dot", "-Tsvg", nullptr}, nullptr, G_SPAWN_SEARCH_PATH,
+                      prepare_child, &input, &output, &complaint, &status, &failure))
         return error_set(error, ERROR_BAD_INPUT, "%s", failure->message);
     if (status != 0)
         return error_set(error, ERROR_BAD_INPUT, "dot failed, or needed more than %d seconds%s%.*s",
@@ -39,7 +39,7 @@ static bool run_dot(int input, GString *picture, Error *error) {
 
 /* The graph may be a secret, so it reaches dot through memory and not through a temporary file. */
 static bool write_svg(const Target *target, GString *text, Error *error) {
-    g_autoptr(GString) graph = g_string_new(NULL);
+    g_autoptr(GString) graph = g_string_new(nullptr);
     if (dot_write(target, DOT_FOR_PEOPLE, graph) > LIMIT_DRAWN_EDGES)
         return error_set(error, ERROR_TOO_LARGE, "a drawing has at most %d edges; write a .dot or .json file",
                          LIMIT_DRAWN_EDGES);
@@ -55,7 +55,7 @@ static bool write_svg(const Target *target, GString *text, Error *error) {
 
 const Format format_svg = {
     .summary = "A picture, where Graphviz is installed",
-    .extensions = (const char *const[]){".svg", NULL},
+    .extensions = (const char *const[]){".svg", nullptr},
     .write = write_svg,
     .can_write = has_graphviz,
 };

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define TEXT_FORMAT_VERSION "1"
-#define NO_PLACE UINT32_MAX
+constexpr uint32_t NO_PLACE = UINT32_MAX;
 #define DIGITS "0123456789"
 
 typedef struct Reading {
@@ -22,7 +22,7 @@ typedef struct Reading {
 static char *directive_value(Reading *reading, Directive directive) {
     Token word = reading->lexed.directives[directive];
     reading->place = word.length > 0 ? word.offset : NO_PLACE;
-    return word.length > 0 ? text_name(reading->text, word) : NULL;
+    return word.length > 0 ? text_name(reading->text, word) : nullptr;
 }
 
 static bool read_directives(Reading *reading, Error *error) {
@@ -31,14 +31,14 @@ static bool read_directives(Reading *reading, Error *error) {
         return error_set(error, ERROR_BAD_INPUT,
                          "the version is %.20s, and this Querent reads " TEXT_FORMAT_VERSION, version);
     g_autofree char *class = directive_value(reading, DIRECTIVE_CLASS);
-    reading->class = class ? class_named(class, error) : NULL;
+    reading->class = class ? class_named(class, error) : nullptr;
     if (class && !reading->class)
         return false;
     if (class && reading->class->representation->over_words)
         return error_set(error, ERROR_BAD_INPUT, "%s is not a class of formulas", class);
     g_autofree char *n = directive_value(reading, DIRECTIVE_N);
     guint64 value = 0;
-    if (n && !g_ascii_string_to_unsigned(n, 10, 1, LIMIT_VARIABLES, &value, NULL))
+    if (n && !g_ascii_string_to_unsigned(n, 10, 1, LIMIT_VARIABLES, &value, nullptr))
         return error_set(error, ERROR_BAD_INPUT, "n must be a whole number from 1 to %d", LIMIT_VARIABLES);
     reading->domain.n = (uint32_t)value;
     return true;
@@ -49,7 +49,7 @@ static uint32_t variable_number(const char *text, Token token) {
     const char *name = text + token.offset;
     if (g_ascii_tolower(name[0]) != 'x' || name[1] == '0' || strspn(name + 1, DIGITS) + 1 != token.length)
         return 0;
-    unsigned long number = token.length > 1 ? strtoul(name + 1, NULL, 10) : 0;
+    unsigned long number = token.length > 1 ? strtoul(name + 1, nullptr, 10) : 0;
     return number <= LIMIT_VARIABLES ? (uint32_t)number : 0;
 }
 
@@ -57,11 +57,11 @@ static Token *next_variable(const Lexed *lexed, Token *after) {
     Token *token = after ? after + 1 : lexed->tokens.items;
     while (token->kind != TOKEN_VARIABLE && token->kind != TOKEN_END)
         token++;
-    return token->kind == TOKEN_END ? NULL : token;
+    return token->kind == TOKEN_END ? nullptr : token;
 }
 
 static bool all_numbered(const Reading *reading) {
-    for (Token *token = NULL; (token = next_variable(&reading->lexed, token));)
+    for (Token *token = nullptr; (token = next_variable(&reading->lexed, token));)
         if (variable_number(reading->text, *token) == 0)
             return false;
     return reading->lexed.listed.count == 0;
@@ -76,7 +76,7 @@ static bool take_names(Reading *reading, const GPtrArray *names, Error *error) {
 static bool number_variables(Reading *reading, Error *error) {
     uint32_t n = 1;
     bool capitals = false;
-    for (Token *token = NULL; (token = next_variable(&reading->lexed, token));) {
+    for (Token *token = nullptr; (token = next_variable(&reading->lexed, token));) {
         token->value = variable_number(reading->text, *token) - 1;
         n = MAX(n, token->value + 1);
         capitals |= reading->text[token->offset] == 'X';
@@ -91,7 +91,7 @@ static bool number_variables(Reading *reading, Error *error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (uint32_t i = 0; i < reading->domain.n; i++)
         g_ptr_array_add(names, g_strdup_printf("X%u", i + 1));
-    for (Token *token = NULL; (token = next_variable(&reading->lexed, token));)
+    for (Token *token = nullptr; (token = next_variable(&reading->lexed, token));)
         *(char *)names->pdata[token->value] = reading->text[token->offset];
     return take_names(reading, names, error);
 }
@@ -103,8 +103,8 @@ static int compare_names(const void *one, const void *other) {
 
 /* Learners see the list, so it is sorted: the order of the text would give the formula's shape away. */
 static bool gather_names(Reading *reading, GPtrArray *names, Error *error) {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (Token *token = NULL; (token = next_variable(&reading->lexed, token));) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    for (Token *token = nullptr; (token = next_variable(&reading->lexed, token));) {
         char *name = text_name(reading->text, *token);
         if (g_hash_table_add(seen, name))
             g_ptr_array_add(names, g_strdup(name));
@@ -127,7 +127,7 @@ static bool name_variables(Reading *reading, Error *error) {
                          "n is %u, but there are %u names; list them all after #@variables",
                          reading->domain.n, names->len);
     reading->domain.n = names->len;
-    for (Token *token = NULL; (token = next_variable(&reading->lexed, token));) {
+    for (Token *token = nullptr; (token = next_variable(&reading->lexed, token));) {
         g_autofree char *name = text_name(reading->text, *token);
         reading->place = token->offset;
         if (!names_find(reading->domain.variables, name, &token->value))
@@ -136,8 +136,7 @@ static bool name_variables(Reading *reading, Error *error) {
     return true;
 }
 
-static bool next_token(void *context, const char *text G_GNUC_UNUSED, Token *token,
-                       Error *error G_GNUC_UNUSED) {
+static bool next_token(void *context, const char *, Token *token, Error *) {
     Reading *reading = context;
     *token = reading->lexed.tokens.items[reading->next_token++];
     return true;
@@ -145,9 +144,9 @@ static bool next_token(void *context, const char *text G_GNUC_UNUSED, Token *tok
 
 /* A class's own messages call the variables x1 to xn. */
 static void restore_names(const Names *variables, Error *error) {
-    g_autoptr(GString) message = g_string_new(NULL);
+    g_autoptr(GString) message = g_string_new(nullptr);
     for (char *at = error->message; *at;) {
-        unsigned long number = *at == 'x' && g_ascii_isdigit(at[1]) ? strtoul(at + 1, NULL, 10) : 0;
+        unsigned long number = *at == 'x' && g_ascii_isdigit(at[1]) ? strtoul(at + 1, nullptr, 10) : 0;
         if (number >= 1 && number <= variables->count) {
             g_string_append(message, variables->items[number - 1]);
             at += 1 + strspn(at + 1, DIGITS);
@@ -174,7 +173,7 @@ static Target *parse(Reading *reading, Error *error) {
     }
     if (*place == NO_PLACE && reading->domain.variables)
         restore_names(reading->domain.variables, error);
-    return NULL;
+    return nullptr;
 }
 
 static void name_place(const char *text, uint32_t place, Error *error) {
@@ -193,7 +192,7 @@ static Target *read_text(const GString *text, Error *error) {
     bool ready = text_lex(text->str, &reading.lexed, &reading.place, error) &&
                  read_directives(&reading, error) &&
                  (all_numbered(&reading) ? number_variables : name_variables)(&reading, error);
-    Target *target = ready ? parse(&reading, error) : NULL;
+    Target *target = ready ? parse(&reading, error) : nullptr;
     if (!target && reading.place != NO_PLACE)
         name_place(text->str, reading.place, error);
     lexed_clear(&reading.lexed);
@@ -219,7 +218,7 @@ static bool write_text(const Target *target, GString *text, Error *error) {
     }
     g_string_append_c(text, '\n');
     Names spelled = {.count = target->domain.n, .items = spellings};
-    Domain domain = {.n = target->domain.n, .variables = variables ? &spelled : NULL};
+    Domain domain = {.n = target->domain.n, .variables = variables ? &spelled : nullptr};
     target->secret.representation->describe(target->secret.value, &domain, text);
     g_string_append_c(text, '\n');
     return true;
@@ -227,7 +226,7 @@ static bool write_text(const Target *target, GString *text, Error *error) {
 
 const Format format_text = {
     .summary = "A formula as people and sympy write it",
-    .extensions = (const char *const[]){".txt", NULL},
+    .extensions = (const char *const[]){".txt", nullptr},
     .read = read_text,
     .write = write_text,
 };

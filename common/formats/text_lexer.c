@@ -77,7 +77,7 @@ static const Spelling *keyword(const char *word, size_t length) {
     for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++)
         if (strlen(keywords[i].text) == length && g_ascii_strncasecmp(keywords[i].text, word, length) == 0)
             return &keywords[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool is_number(const char *word, size_t length) {
@@ -205,7 +205,7 @@ static bool take_sign(Lexer *lexer, const Spelling *sign, Error *error) {
 }
 
 static bool take_word(Lexer *lexer, Error *error) {
-    Token token = {0};
+    Token token = {};
     if (*lexer->at == '\'' && !wants_operand(lexer))
         return error_set(error, ERROR_BAD_INPUT,
                          "a prime could be a negation or part of a name; write !a, or \"a'\" in quotes");
@@ -257,7 +257,7 @@ static bool take_all(Lexer *lexer, Error *error) {
     while (skip_blanks(lexer, error)) {
         if (!*lexer->at) {
             /* A formula that is cut short is blamed where it stops, and not at the end of the file. */
-            Token last = lexer->lexed->tokens.count > 0 ? array_last(&lexer->lexed->tokens) : (Token){0};
+            Token last = lexer->lexed->tokens.count > 0 ? array_last(&lexer->lexed->tokens) : (Token){};
             emit(lexer, (Token){.offset = last.offset + last.length}, TOKEN_END);
             return true;
         }

@@ -2,8 +2,8 @@
 #include "common/formula/formula.h"
 
 /* An operand is a part or one of these two, so no constant ever enters the tree. */
-#define OPERAND_FALSE (UINT32_MAX - 1)
-#define OPERAND_TRUE UINT32_MAX
+constexpr uint32_t OPERAND_FALSE = UINT32_MAX - 1;
+constexpr uint32_t OPERAND_TRUE = UINT32_MAX;
 
 /* A part comes after its children. One that a constant has folded away is cut off from the root. */
 typedef struct FormulaPart {
@@ -84,7 +84,7 @@ static void normalise(Part *parts, uint32_t root) {
     parts[root].live = true;
     for (uint32_t i = root + 1; i-- > 0;) {
         Part *part = &parts[i];
-        const Part *parent = part->parent == NO_NODE ? NULL : &parts[part->parent];
+        const Part *parent = part->parent == NO_NODE ? nullptr : &parts[part->parent];
         if (parent) {
             part->live = parent->live;
             part->negated = part->negated != parent->negated;
@@ -138,7 +138,7 @@ Formula *formula_finish(FormulaBuilder *builder, Error *error) {
     uint32_t root = builder->operands.items[0];
     g_autofree uint32_t *leaves = g_new0(uint32_t, (size_t)builder->n + 1);
     Formula *formula =
-        find_leaves(builder, leaves, error) ? formula_constant(builder->n, root == OPERAND_TRUE) : NULL;
+        find_leaves(builder, leaves, error) ? formula_constant(builder->n, root == OPERAND_TRUE) : nullptr;
     if (formula && root < OPERAND_FALSE) {
         normalise(builder->parts.items, root);
         order_children(builder->parts.items, leaves, builder->n);

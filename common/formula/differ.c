@@ -8,8 +8,8 @@
 
 #include <stdlib.h>
 
-#define PRIME ((UINT64_C(1) << 61) - 1)
-#define PRODUCT UINT32_MAX
+constexpr uint64_t PRIME = (UINT64_C(1) << 61) - 1;
+constexpr uint32_t PRODUCT = UINT32_MAX;
 
 /* Pushes scale * x + shift, where x is a variable or the product of the top two values. */
 typedef struct Step {
@@ -201,7 +201,7 @@ bool formula_differ(const void *target, const void *hypothesis, const Preference
     if (formula_equal(one, other))
         return false;
     g_assert(one->n == other->n && one->n == found->vectors.n);
-    uint64_t *vector = vectors_add(&found->vectors, NULL);
+    uint64_t *vector = vectors_add(&found->vectors, nullptr);
     uint64_t state = random_next(preference->random);
     for (;;) {
         if (preference->order == ORDER_FIRST || preference->order == ORDER_LAST)

@@ -58,7 +58,7 @@ static uint32_t affordable_child(const FixedWeight *sampler, uint32_t gate, uint
 static void draw_term(const FixedWeight *sampler, Random *random, uint64_t *vector, uint64_t *in_term) {
     const FormulaNode *nodes = sampler->formula->nodes;
     uint32_t root = sampler->formula->node_count - 1, spare = scarce_supply(sampler) - sampler->needs[root];
-    IndexArray pending = {0};
+    IndexArray pending = {};
     array_push(&pending, root);
     while (pending.count > 0) {
         uint32_t index = array_pop(&pending);

@@ -6,7 +6,7 @@
 
 typedef enum NodeKind { NODE_LITERAL, NODE_AND, NODE_OR } NodeKind;
 
-#define NO_NODE UINT32_MAX
+constexpr uint32_t NO_NODE = UINT32_MAX;
 
 typedef struct FormulaNode {
     NodeKind kind;

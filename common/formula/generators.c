@@ -53,8 +53,8 @@ static Formula *grow(Shape shape, uint32_t n, bool monotone, Random *random, Err
     g_autofree uint32_t *variables = random_permutation(random, n);
     uint32_t unused = shape == SPARSE ? MAX(n / 16, MIN(n, 2)) : n;
     FormulaBuilder builder = {.n = n};
-    ARRAY(Bud) buds = {0};
-    IndexArray cuts = {0};
+    ARRAY(Bud) buds = {};
+    IndexArray cuts = {};
     array_push(&buds, (Bud){.leaves = unused, .kind = root_kind(shape, random), .root = true});
     while (buds.count > 0) {
         Bud bud = array_pop(&buds);
@@ -82,7 +82,7 @@ static void *generate(const Spec *spec, const ConceptClass *class, Random *rando
                       Error *error) {
     uint32_t n = 0;
     if (!spec_required(spec, "n", 1, LIMIT_VARIABLES, &n, error))
-        return NULL;
+        return nullptr;
     Shape shape = RANDOM;
     while (shape < SPARSE && !g_str_has_suffix(spec->name, formula_generators[shape].name))
         shape++;
@@ -99,5 +99,5 @@ const Generator formula_generators[] = {
     [PAIRS_DNF] = {"pairs-dnf", "n=N", "an OR of terms of two variables", generate},
     [PAIRS_CNF] = {"pairs-cnf", "n=N", "an AND of clauses of two variables", generate},
     [SPARSE] = {"sparse", "n=N", "a random tree on a sixteenth of the variables", generate},
-    {0},
+    {},
 };

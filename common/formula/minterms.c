@@ -22,7 +22,7 @@ MintermIndex *minterm_index_new(const Formula *formula) {
                             .leaves = leaves,
                             .root_is_or = formula->nodes[root].kind == NODE_OR,
                             .ranks = g_new(uint32_t, 2 * (size_t)n + 1),
-                            .depths = g_new0(uint16_t, (size_t)leaves * (floor_log2(leaves) + 1)),
+                            .depths = g_new0(uint16_t, (size_t)leaves *(floor_log2(leaves) + 1)),
                             .marks = g_new0(uint64_t, bits_blocks(leaves))};
     for (uint32_t i = 0; i <= 2 * n; i++)
         index->ranks[i] = NO_NODE;

@@ -91,7 +91,7 @@ static bool take_operator(Parser *parser, Token *token, Error *error) {
 Formula *formula_parse_tokens(const char *text, uint32_t n, FormulaLexer *lexer, void *context,
                               uint32_t *place, Error *error) {
     Parser parser = {.text = text, .builder = {.n = n}, .seen = g_new0(uint64_t, bits_blocks(n) + 1)};
-    Token token = {0};
+    Token token = {};
     bool ok = true;
     for (uint32_t count = 0; ok && token.kind != TOKEN_END; count++) {
         if (count > LIMIT_FORMULA_TOKENS)
@@ -102,7 +102,7 @@ Formula *formula_parse_tokens(const char *text, uint32_t n, FormulaLexer *lexer,
                                        : take_operand(&parser, &token, error));
     }
     *place = token.offset;
-    Formula *formula = ok ? formula_finish(&parser.builder, error) : NULL;
+    Formula *formula = ok ? formula_finish(&parser.builder, error) : nullptr;
     formula_builder_free(&parser.builder);
     array_free(&parser.operators);
     array_free(&parser.brackets);

@@ -6,7 +6,7 @@
 
 static void *read_text(const cJSON *item, const char *what, const Domain *domain, Error *error) {
     const char *text = json_read_string(item, what, error);
-    return text ? formula_parse(text, domain->n, error) : NULL;
+    return text ? formula_parse(text, domain->n, error) : nullptr;
 }
 
 static void *read_hypothesis(const cJSON *hypothesis, const Domain *domain, Error *error) {
@@ -17,9 +17,9 @@ static void *read_members(const cJSON *file, const Domain *domain, Error *error)
     return read_text(json_member(file, "formula"), "formula", domain, error);
 }
 
-static void write_hypothesis(const void *value, bool packed G_GNUC_UNUSED, GString *json) {
+static void write_hypothesis(const void *value, bool, GString *json) {
     g_string_append_c(json, '"');
-    formula_print(value, NULL, json);
+    formula_print(value, nullptr, json);
     g_string_append_c(json, '"');
 }
 
@@ -78,7 +78,7 @@ static double counting_bound(const void *value, const Domain *domain, bool monot
 const Representation formula_representation = {
     .read = read_hypothesis,
     .write = write_hypothesis,
-    .members = (const char *const[]){"formula", NULL},
+    .members = (const char *const[]){"formula", nullptr},
     .read_members = read_members,
     .write_members = write_members,
     .describe = describe,

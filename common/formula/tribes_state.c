@@ -17,9 +17,9 @@ TribesSearch *tribes_search_new(uint32_t m, Random *random) {
         .places = g_new(uint32_t, n),
         .keys = g_new(uint64_t, n),
         .fingerprints = g_new0(uint64_t, m),
-        .banned = g_hash_table_new(NULL, NULL),
+        .banned = g_hash_table_new(nullptr, nullptr),
         .block_banned = g_new0(bool, m),
-        .known = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        .known = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, nullptr),
     };
     search->members = random_permutation(random, n);
     for (uint32_t place = 0; place < n; place++) {
@@ -71,7 +71,7 @@ Formula *tribes_formula(const TribesSearch *search) {
             formula_push_gate(&builder, NODE_AND, search->m);
     }
     formula_push_gate(&builder, NODE_OR, search->m);
-    return formula_finish(&builder, &(Error){0});
+    return formula_finish(&builder, &(Error){});
 }
 
 bool tribes_value(const TribesSearch *search, const uint64_t *vector) {

@@ -1,6 +1,6 @@
 #include "common/formula/walk.h"
 
-G_STATIC_ASSERT(LIMIT_VARIABLES - 1 <= UINT16_MAX);
+static_assert(LIMIT_VARIABLES - 1 <= UINT16_MAX);
 
 typedef struct Place {
     uint32_t leaves;

@@ -123,7 +123,7 @@ static int solve(const Encoding *encoding, bool ordered, int conflicts, uint32_t
 
 static int search(const Formula *premise, const Formula *conclusion, uint64_t *vector) {
     Encoding encoding = {.preferred = vector, .variables = (int)premise->n};
-    g_autofree int *literals = encode_formula(&encoding, premise, true, NULL, NULL);
+    g_autofree int *literals = encode_formula(&encoding, premise, true, nullptr, nullptr);
     g_autofree uint32_t *twins = find_twins(conclusion, premise);
     g_free(encode_formula(&encoding, conclusion, false, twins, literals));
     int conflicts = CLAMP(CONFLICTS_TIMES_NODES / encoding.variables, FEWEST_CONFLICTS, MOST_CONFLICTS);

@@ -1,5 +1,5 @@
 # Part of Querent's own build, and also a model for a project that uses an installed libquerent.
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(learners LANGUAGES C)
 
 if(NOT TARGET Querent::querent)

@@ -39,7 +39,7 @@ bool duty_reissue(Contest *contest, const Directive *directive, GString *output,
     return team;
 }
 
-bool duty_revoke(Contest *contest, const Directive *directive, GString *output G_GNUC_UNUSED, Error *error) {
+bool duty_revoke(Contest *contest, const Directive *directive, GString *, Error *error) {
     int64_t team = act_on_team(contest, directive, "revoke", error);
     store_run(contest->store, "UPDATE teams SET token = NULL WHERE id = ?", INTEGER(team));
     return team;
@@ -52,19 +52,17 @@ static bool set_disqualified(Contest *contest, const Directive *directive, bool 
     return team;
 }
 
-bool duty_disqualify(Contest *contest, const Directive *directive, GString *output G_GNUC_UNUSED,
-                     Error *error) {
+bool duty_disqualify(Contest *contest, const Directive *directive, GString *, Error *error) {
     return set_disqualified(contest, directive, true, error);
 }
 
-bool duty_reinstate(Contest *contest, const Directive *directive, GString *output G_GNUC_UNUSED,
-                    Error *error) {
+bool duty_reinstate(Contest *contest, const Directive *directive, GString *, Error *error) {
     return set_disqualified(contest, directive, false, error);
 }
 
 bool duty_extend(Contest *contest, const Directive *directive, GString *output, Error *error) {
     int64_t minutes = 0;
-    if (!g_ascii_string_to_signed(directive->arguments[1], 10, 0, MOST_MINUTES, &minutes, NULL))
+    if (!g_ascii_string_to_signed(directive->arguments[1], 10, 0, MOST_MINUTES, &minutes, nullptr))
         return error_set(error, ERROR_BAD_INPUT, "MINUTES must be a whole number from 0 to %d", MOST_MINUTES);
     if (contest->closed || contest->rules->end == NEVER)
         return error_set(error, ERROR_BAD_INPUT, "the contest %s",
@@ -78,7 +76,7 @@ bool duty_extend(Contest *contest, const Directive *directive, GString *output, 
     return team;
 }
 
-bool duty_void(Contest *contest, const Directive *directive, GString *output G_GNUC_UNUSED, Error *error) {
+bool duty_void(Contest *contest, const Directive *directive, GString *, Error *error) {
     for (char **run = directive->arguments; *run; run++) {
         if (!store_run(contest->store, "UPDATE runs SET voided = ? WHERE name = ? AND NOT voided RETURNING 1",
                        INTEGER(time_now()), TEXT(*run)))
@@ -94,11 +92,11 @@ static void close_contest(Contest *contest) {
     store_run(contest->store, "UPDATE contest SET closed = ? WHERE NOT closed", INTEGER(time_now()));
 }
 
-bool duty_end(Contest *contest, const Directive *directive, GString *output G_GNUC_UNUSED, Error *error) {
+bool duty_end(Contest *contest, const Directive *directive, GString *, Error *error) {
     if (contest->closed)
         return error_set(error, ERROR_BAD_INPUT, "the contest has already been closed");
     close_contest(contest);
-    contest_record_act(contest, "end", NULL, directive->reason);
+    contest_record_act(contest, "end", nullptr, directive->reason);
     return true;
 }
 
@@ -111,12 +109,12 @@ bool duty_reveal(Contest *contest, const Directive *directive, GString *output, 
     if (!contest->revealed) {
         close_contest(contest); /* whatever the clock does from here on */
         store_run(contest->store, "UPDATE contest SET revealed = ?", INTEGER(time_now()));
-        contest_record_act(contest, "reveal", NULL, directive->reason);
+        contest_record_act(contest, "reveal", nullptr, directive->reason);
     }
     return contest_write_reveal(contest, output, error);
 }
 
-bool duty_update(Contest *contest, const Directive *directive G_GNUC_UNUSED, GString *output, Error *error) {
+bool duty_update(Contest *contest, const Directive *, GString *output, Error *error) {
     int64_t edition = contest->edition;
     if (!contest_adopt_rules(contest, error))
         return false;

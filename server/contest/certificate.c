@@ -25,8 +25,8 @@ static bool add_name(GString *names, const char *host) {
 
 static bool add_extension(X509 *certificate, int kind, const char *value) {
     X509V3_CTX context;
-    X509V3_set_ctx(&context, certificate, certificate, NULL, NULL, 0);
-    g_autoptr(X509_EXTENSION) extension = X509V3_EXT_conf_nid(NULL, &context, kind, value);
+    X509V3_set_ctx(&context, certificate, certificate, nullptr, nullptr, 0);
+    g_autoptr(X509_EXTENSION) extension = X509V3_EXT_conf_nid(nullptr, &context, kind, value);
     return extension && X509_add_ext(certificate, extension, -1);
 }
 
@@ -38,7 +38,7 @@ static bool fill(X509 *certificate, EVP_PKEY *key, const char *names) {
            BN_to_ASN1_INTEGER(serial, X509_get_serialNumber(certificate)) &&
            X509_gmtime_adj(X509_getm_notBefore(certificate),
                            -SECONDS_A_DAY) && /* for a client's slow clock */
-           X509_time_adj_ex(X509_getm_notAfter(certificate), VALID_DAYS - 1, 0, NULL) &&
+           X509_time_adj_ex(X509_getm_notAfter(certificate), VALID_DAYS - 1, 0, nullptr) &&
            X509_NAME_add_entry_by_txt(subject, "CN", MBSTRING_ASC, (const uint8_t *)"Querent contest", -1, -1,
                                       0) &&
            X509_set_issuer_name(certificate, subject) && X509_set_pubkey(certificate, key) &&
@@ -50,8 +50,8 @@ static bool fill(X509 *certificate, EVP_PKEY *key, const char *names) {
 }
 
 static bool save(const char *folder, const char *name, BIO *pem, int mode, Error *error) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    char *text = NULL;
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
+    char *text = nullptr;
     long length = BIO_get_mem_data(pem, &text);
     return file_write(path, text, (size_t)length, mode, error);
 }
@@ -67,7 +67,7 @@ bool certificate_make(const char *folder, char *const *hosts, Error *error) {
     g_autoptr(X509) certificate = X509_new();
     g_autoptr(BIO) key_pem = BIO_new(BIO_s_mem()), certificate_pem = BIO_new(BIO_s_mem());
     if (!key || !fill(certificate, key, names->str) || !PEM_write_bio_X509(certificate_pem, certificate) ||
-        !PEM_write_bio_PrivateKey(key_pem, key, NULL, NULL, 0, NULL, NULL))
+        !PEM_write_bio_PrivateKey(key_pem, key, nullptr, nullptr, 0, nullptr, nullptr))
         return error_set(error, ERROR_BAD_INPUT, "cannot make a certificate: %s", tls_reason());
     return save(folder, KEY_FILE, key_pem, 0600, error) &&
            save(folder, CERTIFICATE_FILE, certificate_pem, 0644, error);
@@ -75,8 +75,8 @@ bool certificate_make(const char *folder, char *const *hosts, Error *error) {
 
 char *certificate_pin(const char *path, Error *error) {
     g_autoptr(BIO) file = BIO_new_file(path, "r");
-    g_autoptr(X509) certificate = file ? PEM_read_bio_X509(file, NULL, NULL, NULL) : NULL;
+    g_autoptr(X509) certificate = file ? PEM_read_bio_X509(file, nullptr, nullptr, nullptr) : nullptr;
     if (!certificate)
         error_set(error, ERROR_BAD_INPUT, "%s: %s", path, tls_reason());
-    return certificate ? tls_fingerprint(certificate) : NULL;
+    return certificate ? tls_fingerprint(certificate) : nullptr;
 }

@@ -25,7 +25,7 @@ static bool rest(Chore *chore) {
 
 static void repeat(void *data) {
     Chore *chore = data;
-    Error error = {0}, logged = {0};
+    Error error = {}, logged = {};
     do {
         if (chore->work(chore->contest, &chore->stopping, &error) || chore->stopping)
             continue;
@@ -39,7 +39,7 @@ static void repeat(void *data) {
 Chore *chore_start(const char *folder, ChoreWork *work, Error *error) {
     Contest *contest = contest_open(folder, STORE_WRITE, error);
     if (!contest)
-        return NULL;
+        return nullptr;
     Chore *chore = g_new(Chore, 1);
     *chore = (Chore){.contest = contest, .work = work};
     if (uv_mutex_init(&chore->lock) || uv_cond_init(&chore->alarm) ||

@@ -3,7 +3,7 @@
 #include "protocol/reveal.h"
 
 static bool has_file(const char *folder, const char *name) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
@@ -12,14 +12,14 @@ Contest *contest_open(const char *folder, StoreUse use, Error *error) {
     if (is_new && !has_file(folder, RULES_FILE)) {
         error_set(error, ERROR_BAD_INPUT, "%s holds no contest; `querentd contest init DIR` makes one",
                   folder);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Contest) contest = g_new0(Contest, 1);
     contest->folder = g_strdup(folder);
     contest->last_act = -1;
     if ((is_new && !store_create(folder, error)) || !(contest->store = store_open(folder, use, error)) ||
         !contest_refresh(contest, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&contest);
 }
 
@@ -87,7 +87,7 @@ static const char *first_difference(const cJSON *one, const cJSON *other) {
     for (const cJSON *member = other->child; member; member = member->next)
         if (!json_member(one, member->string))
             return member->string;
-    return NULL;
+    return nullptr;
 }
 
 /* `task` is NULL where the old one is to be removed. */
@@ -104,7 +104,7 @@ static bool replace_task(Contest *contest, const Task *old, const Task *task, Er
                          strcmp(changed, "definition") == 0 ? "target file" : changed,
                          task ? "changed" : "removed");
     store_run(contest->store, "DELETE FROM runs WHERE task = ? AND baseline IS NOT NULL", TEXT(old->name));
-    contest_record_act(contest, task ? "edit-task" : "remove-task", old->name, NULL);
+    contest_record_act(contest, task ? "edit-task" : "remove-task", old->name, nullptr);
     return true;
 }
 
@@ -115,7 +115,7 @@ static bool replace_tasks(Contest *contest, const Rules *rules, Error *error) {
             return false;
     for (size_t i = 0; i < rules->tasks.count; i++)
         if (!old || !rules_task(old, rules->tasks.items[i].name))
-            contest_record_act(contest, "add-task", rules->tasks.items[i].name, NULL);
+            contest_record_act(contest, "add-task", rules->tasks.items[i].name, nullptr);
     return true;
 }
 
@@ -129,16 +129,16 @@ static bool add_edition(Contest *contest, const char *text, const Rules *rules, 
         return false;
     g_auto(Rows) rows = store_select(contest->store, "SELECT salt FROM contest");
     g_autofree char *commitment =
-        rows_next(&rows) ? reveal_commitment(rows_text(&rows, 0), contest->secret, text) : NULL;
+        rows_next(&rows) ? reveal_commitment(rows_text(&rows, 0), contest->secret, text) : nullptr;
     store_run(contest->store, "INSERT INTO editions (time, commitment, rules) VALUES (?, ?, ?)",
               INTEGER(time_now()), TEXT(commitment), TEXT(text));
-    contest_record_act(contest, "publish-rules", commitment, NULL);
+    contest_record_act(contest, "publish-rules", commitment, nullptr);
     return true;
 }
 
 bool contest_adopt_rules(Contest *contest, Error *error) {
     g_autofree char *text = rules_draft(contest->folder, error);
-    g_autoptr(Rules) rules = text ? rules_read(text, error) : NULL;
+    g_autoptr(Rules) rules = text ? rules_read(text, error) : nullptr;
     if (rules && contest_begin(contest, error) && add_edition(contest, text, rules, error))
         return store_finish(contest->store, error) && contest_refresh(contest, error);
     store_abandon(contest->store);

@@ -7,10 +7,10 @@
 
 static const char *const contest_fields[] = {"version",       "name",  "address",   "start",
                                              "freeze",        "end",   "baselines", "connections",
-                                             "run_megabytes", "tasks", NULL};
+                                             "run_megabytes", "tasks", nullptr};
 static const char *const task_fields[] = {"name",      "description",  "target",    "queries",  "strategy",
                                           "budget",    "distribution", "scoring",   "weights",  "sample",
-                                          "reference", "practice",     "instances", "attempts", NULL};
+                                          "reference", "practice",     "instances", "attempts", nullptr};
 
 static bool is_adversary(const char *target) {
     size_t length = strcspn(target, ":");
@@ -28,11 +28,11 @@ static void fill_in(cJSON *object, const char *name, GString *json) {
 }
 
 static Target *load_file(const char *folder, const char *name, Error *error) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
     if (!g_path_is_absolute(name) && !g_regex_match_simple("(^|/)\\.\\.(/|$)", name, 0, 0))
         return target_load(path, error);
     error_set(error, ERROR_BAD_INPUT, "copy %s into the contest's folder, so that a backup holds it", name);
-    return NULL;
+    return nullptr;
 }
 
 static bool is_by_accuracy(const cJSON *task) {
@@ -49,7 +49,7 @@ static bool choose_queries(cJSON *json, Task *task, const Teacher *teacher, Erro
     g_autofree char *offered = query_set_text(teacher->queries);
     if (queries & ~teacher->queries)
         return error_set(error, ERROR_BAD_INPUT, "queries: this target answers only %s", offered);
-    GString *names = g_string_new(NULL);
+    GString *names = g_string_new(nullptr);
     query_set_write(queries, names);
     cJSON_DeleteItemFromObjectCaseSensitive(json, "queries"); /* so that their order is no edit */
     fill_in(json, "queries", names);
@@ -70,7 +70,7 @@ static void describe_sample(cJSON *json, const Domain *domain) {
 }
 
 static void describe(cJSON *json, const Task *task, const Teacher *teacher) {
-    GString *domain = g_string_new(NULL);
+    GString *domain = g_string_new(nullptr);
     domain_write(&teacher->domain, domain);
     domain->str[0] = '{';
     cJSON_AddStringToObject(json, "class", teacher->class->name);
@@ -82,37 +82,37 @@ static void describe(cJSON *json, const Task *task, const Teacher *teacher) {
     if (!teacher->adaptive)
         fill_in(json, "strategy", g_string_new("\"random\""));
     if (task->target) {
-        GString *definition = g_string_new(NULL);
+        GString *definition = g_string_new(nullptr);
         target_write(task->target, definition);
         fill_in(json, "definition", definition);
     }
 }
 
 static bool complete_task(const char *folder, cJSON *json, Error *error) {
-    g_auto(Terms) terms = {0};
-    if (!json_check_members(json, task_fields, NULL, error) || !terms_read(json, &terms, error))
+    g_auto(Terms) terms = {};
+    if (!json_check_members(json, task_fields, nullptr, error) || !terms_read(json, &terms, error))
         return false;
     bool is_file = !strchr(terms.target, ':') && !is_adversary(terms.target);
-    g_autoptr(Target) target = is_file ? load_file(folder, terms.target, error) : NULL;
+    g_autoptr(Target) target = is_file ? load_file(folder, terms.target, error) : nullptr;
     Task task = {.terms = terms, .target = target};
-    g_autoptr(Teacher) teacher = !is_file || target ? task_teacher(&task, "trial", error) : NULL;
+    g_autoptr(Teacher) teacher = !is_file || target ? task_teacher(&task, "trial", error) : nullptr;
     if (!teacher || !choose_queries(json, &task, teacher, error))
         return false;
     describe(json, &task, teacher);
     if (!is_by_accuracy(json) &&
-        !learner_choose("auto", &(LearnerOptions){0}, teacher->class, task.terms.queries, &(Error){0}))
+        !learner_choose("auto", &(LearnerOptions){}, teacher->class, task.terms.queries, &(Error){}))
         fill_in(json, "reference", g_string_new("1000"));
     return true;
 }
 
 static bool complete(const char *folder, cJSON *json, Error *error) {
     if (!json_check_version(json, "version", RULES_FORMAT_VERSION, error) ||
-        !json_check_members(json, contest_fields, NULL, error))
+        !json_check_members(json, contest_fields, nullptr, error))
         return false;
     fill_in(json, "version", g_string_new("1"));
     const cJSON *tasks = json_member(json, "tasks");
     int number = 1;
-    for (cJSON *task = cJSON_IsArray(tasks) ? tasks->child : NULL; task; task = task->next, number++) {
+    for (cJSON *task = cJSON_IsArray(tasks) ? tasks->child : nullptr; task; task = task->next, number++) {
         const char *name = cJSON_GetStringValue(json_member(task, "name"));
         if (!complete_task(folder, task, error))
             return name ? error_at(error, "task \"%.40s\"", name) : error_at(error, "task %d", number);
@@ -122,8 +122,7 @@ static bool complete(const char *folder, cJSON *json, Error *error) {
 
 static bool check_reference(const Task *task, Error *error) {
     if (task->practice || !task->reference_learner ||
-        learner_choose(task->reference_learner, &(LearnerOptions){0}, task->class, task->terms.queries,
-                       error))
+        learner_choose(task->reference_learner, &(LearnerOptions){}, task->class, task->terms.queries, error))
         return true;
     error->code = ERROR_BAD_INPUT;
     return error_at(error, "reference must be a learner that fits, or a fixed cost such as 1000");
@@ -154,12 +153,12 @@ static bool check_playable(const Rules *rules, Error *error) {
 }
 
 char *rules_draft(const char *folder, Error *error) {
-    g_autofree char *path = g_build_filename(folder, RULES_FILE, NULL);
+    g_autofree char *path = g_build_filename(folder, RULES_FILE, nullptr);
     g_autoptr(cJSON) json = file_read_json(path, error);
     if (!json)
-        return NULL;
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(Rules) rules = NULL;
+        return nullptr;
+    g_autoptr(GString) text = g_string_new(nullptr);
+    g_autoptr(Rules) rules = nullptr;
     if (complete(folder, json, error)) {
         json_write_value(text, json);
         rules = rules_read(text->str, error);
@@ -167,5 +166,5 @@ char *rules_draft(const char *folder, Error *error) {
     if (rules && check_playable(rules, error))
         return g_string_free(g_steal_pointer(&text), false);
     error_at(error, "%s", path);
-    return NULL;
+    return nullptr;
 }

@@ -38,7 +38,7 @@ static Run *enter_stored(Venue *venue, Request *request, const Rows *rows) {
         run->logged |= run->state == RUN_SUBMITTED;
         play->row = rows_integer(rows, 0);
         play->bytes = play->committed_bytes = rows_integer(rows, 5);
-        run->restore = play->bytes > 0 ? play_restore : NULL;
+        run->restore = play->bytes > 0 ? play_restore : nullptr;
         g_hash_table_insert(venue->plays, run->id, play);
     }
     return hand_out(venue, request, play, rows_integer(rows, 3));
@@ -76,7 +76,7 @@ static bool discard_practice(Store *store, const Team *team, const Task *task, i
 
 static void store_opening(Venue *venue, Play *play, int64_t number) {
     const Task *task = play->task;
-    g_autoptr(GString) request = g_string_new("{\"op\":\"open\""), reply = g_string_new(NULL);
+    g_autoptr(GString) request = g_string_new("{\"op\":\"open\""), reply = g_string_new(nullptr);
     json_write_text_member(request, "target", task->name);
     g_string_append_c(request, '}');
     write_origin(venue->contest, play, number, reply);
@@ -101,7 +101,7 @@ static Run *start_next(Venue *venue, Request *request, const Team *team, const T
     int64_t slot = task->practice ? -1 : free_slot(store, team, task, error);
     if (task->practice ? !discard_practice(store, team, task, number, contest->rules->run_bytes, error)
                        : slot < 0)
-        return NULL;
+        return nullptr;
     Play *play = play_new(contest, venue->host.service, task, team->name, number);
     g_hash_table_insert(venue->plays, play->run->id, play);
     play->is_new = true;
@@ -111,7 +111,7 @@ static Run *start_next(Venue *venue, Request *request, const Team *team, const T
                           TEXT(play->run->id), INTEGER(team->id), TEXT(task->name), INTEGER(number),
                           INTEGER(slot), INTEGER(time_now()));
     store_opening(venue, play, number);
-    return store_ok(store, error) ? hand_out(venue, request, play, number) : NULL;
+    return store_ok(store, error) ? hand_out(venue, request, play, number) : nullptr;
 }
 
 static const Task *find_task(const Contest *contest, const char *name, Error *error) {
@@ -120,18 +120,18 @@ static const Task *find_task(const Contest *contest, const char *name, Error *er
     int64_t now = time_now();
     if (task && contest_shows(contest, task, now))
         return task;
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new(nullptr);
     for (size_t i = 0; i < rules->tasks.count; i++)
         if (contest_shows(contest, &rules->tasks.items[i], now))
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", rules->tasks.items[i].name);
-    g_autofree char *start = now < rules->start ? time_text(rules->start) : NULL;
+    g_autofree char *start = now < rules->start ? time_text(rules->start) : nullptr;
     if (start)
         error_set(error, ERROR_NOT_ALLOWED, "the contest starts at %s; its practice tasks are: %s", start,
                   names->len ? names->str : "none");
     else
         error_set(error, ERROR_UNKNOWN_TARGET, "there is no task \"%.60s\"; this contest's tasks are: %s",
                   name, names->len ? names->str : "none");
-    return NULL;
+    return nullptr;
 }
 
 static bool check_request(const Request *request, const Terms *terms, Error *error) {
@@ -148,12 +148,12 @@ Run *venue_open(Host *host, Request *request, const Terms *terms, Error *error) 
     Venue *venue = (Venue *)host;
     Store *store = venue->contest->store;
     if (!check_request(request, terms, error))
-        return NULL;
+        return nullptr;
     request->cost += NANOSECONDS_TO_STORE;
-    const Task *task = venue_begin(venue, error) ? find_task(venue->contest, terms->target, error) : NULL;
+    const Task *task = venue_begin(venue, error) ? find_task(venue->contest, terms->target, error) : nullptr;
     const Team *team = venue_team(venue, request->peer);
     if (!task || !venue_admits(venue, request->peer, task, error))
-        return NULL;
+        return nullptr;
     g_auto(Rows) live =
         store_select(store,
                      SELECT_RUN "WHERE team = ?1 AND task = ?2 AND NOT submitted AND NOT voided AND"

@@ -34,17 +34,17 @@ static const struct {
 static bool make_empty_folder(const char *folder, Error *error) {
     if (g_mkdir_with_parents(folder, 0700) != 0)
         return file_error(folder, error);
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));)
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, nullptr);
+    for (const char *name = nullptr; entries && (name = g_dir_read_name(entries));)
         if (strcmp(name, "lost+found") != 0)
             return error_set(error, ERROR_BAD_INPUT, "%s is not empty; name a new folder", folder);
     return chmod(folder, 0700) == 0 || errno == EPERM || file_error(folder, error);
 }
 
 bool duty_certificate(Contest *contest, const Directive *directive, GString *output, Error *error) {
-    g_autofree char *path = g_build_filename(contest->folder, CERTIFICATE_FILE, NULL);
+    g_autofree char *path = g_build_filename(contest->folder, CERTIFICATE_FILE, nullptr);
     g_autofree char *pin =
-        certificate_make(contest->folder, directive->hosts, error) ? certificate_pin(path, error) : NULL;
+        certificate_make(contest->folder, directive->hosts, error) ? certificate_pin(path, error) : nullptr;
     if (pin)
         g_string_append_printf(output, "The certificate's pin is %s\n", pin);
     return pin;
@@ -56,13 +56,13 @@ bool contest_init(const char *folder, const Directive *directive, GString *outpu
         !duty_certificate(&(Contest){.folder = (char *)folder}, directive, output, error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(example); i++) {
-        g_autofree char *path = g_build_filename(folder, example[i].name, NULL);
+        g_autofree char *path = g_build_filename(folder, example[i].name, nullptr);
         if (!file_write(path, example[i].text, strlen(example[i].text), 0600, error))
             return false;
     }
     if (!store_create(folder, error))
         return false;
-    g_autofree char *rules = g_build_filename(folder, RULES_FILE, NULL);
+    g_autofree char *rules = g_build_filename(folder, RULES_FILE, nullptr);
     g_autofree char *quoted =
         g_regex_match_simple("^[\\w./-]+$", folder, 0, 0) ? g_strdup(folder) : g_shell_quote(folder);
     g_string_append_printf(output,
@@ -76,10 +76,11 @@ bool contest_init(const char *folder, const Directive *directive, GString *outpu
 
 /* It passes over a file that is not there. */
 static bool copy_file(const char *from, const char *to, const char *name, Error *error) {
-    g_autofree char *source = g_build_filename(from, name, NULL), *copy = g_build_filename(to, name, NULL);
-    g_autofree char *parent = g_path_get_dirname(copy), *bytes = NULL;
+    g_autofree char *source = g_build_filename(from, name, nullptr),
+                    *copy = g_build_filename(to, name, nullptr);
+    g_autofree char *parent = g_path_get_dirname(copy), *bytes = nullptr;
     gsize length = 0;
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     if (!g_file_get_contents(source, &bytes, &length, &failure))
         return failure->code == G_FILE_ERROR_NOENT ||
                error_set(error, ERROR_BAD_INPUT, "%s", failure->message);
@@ -106,8 +107,8 @@ static bool sync_folder(const char *folder, Error *error) {
 /* The rules go last, so that a backup that was cut short cannot be served. */
 bool duty_backup(Contest *contest, const Directive *directive, GString *output, Error *error) {
     const char *from = contest->folder, *to = directive->arguments[0];
-    g_autofree char *text = rules_draft(from, &(Error){0}); /* a half-made edit must not cost the backup */
-    g_autoptr(Rules) draft = text ? rules_read(text, error) : NULL;
+    g_autofree char *text = rules_draft(from, &(Error){}); /* a half-made edit must not cost the backup */
+    g_autoptr(Rules) draft = text ? rules_read(text, error) : nullptr;
     g_string_append_printf(output, "%s now holds the whole contest.\n", to);
     return make_empty_folder(to, error) && store_copy(contest->store, to, error) &&
            copy_file(from, to, CERTIFICATE_FILE, error) && copy_file(from, to, KEY_FILE, error) &&

@@ -52,7 +52,7 @@ void journal_append(Venue *venue, Play *play, Entry entry) {
 
 static void store_result(Store *store, Play *play) {
     const Progress *progress = &play->run->progress;
-    g_autoptr(GString) counts = g_string_new(NULL);
+    g_autoptr(GString) counts = g_string_new(nullptr);
     counts_write(&progress->counts, counts);
     play->submitting = true;
     store_run(store,
@@ -110,7 +110,7 @@ static bool commit(Host *host, Error *error) {
         settle(venue->uncommitted->pdata[i], committed);
     g_ptr_array_set_size(venue->uncommitted, 0);
     if (committed != venue->vitals->storing)
-        log_event(committed ? "storing again" : "not storing", committed ? NULL : error->message);
+        log_event(committed ? "storing again" : "not storing", committed ? nullptr : error->message);
     venue->vitals->storing = committed;
     venue->vitals->failed_commits += !committed;
     return committed;

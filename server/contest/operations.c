@@ -32,15 +32,15 @@ static bool read_place(const cJSON *item, int64_t place[2], Error *error) {
     g_auto(GStrv) parts = g_strsplit(cJSON_IsString(item) ? item->valuestring : "", ".", 2);
     return !item ||
            (g_strv_length(parts) == 2 &&
-            g_ascii_string_to_signed(parts[0], 10, 0, INT64_MAX, &place[0], NULL) &&
-            g_ascii_string_to_signed(parts[1], 10, 0, INT64_MAX, &place[1], NULL)) ||
+            g_ascii_string_to_signed(parts[0], 10, 0, INT64_MAX, &place[0], nullptr) &&
+            g_ascii_string_to_signed(parts[1], 10, 0, INT64_MAX, &place[1], nullptr)) ||
            error_set(error, ERROR_BAD_REQUEST, "after must be the `next` of the page before");
 }
 
 enum { SEQ, BYTES, REQUEST, ECHOED, REPLY };
 
 static void write_page(Rows *rows, GString *json) {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     while (text->len < PAGE_BYTES && rows_next(rows)) {
         size_t start = text->len;
         g_autoptr(GBytes) request = rows_bytes(rows, REQUEST), reply = rows_bytes(rows, REPLY);
@@ -82,9 +82,9 @@ static bool send_transcript(Request *request, Error *error) {
 }
 
 const Operation contest_operations[] = {
-    {"resume", (const char *const[]){"run", NULL}, .begin = venue_resume, .work = opening_work,
+    {"resume", (const char *const[]){"run", nullptr}, .begin = venue_resume, .work = opening_work,
      .end = opening_end},
     {"runs", .begin = list_runs},
-    {"transcript", (const char *const[]){"run", "after", NULL}, .work = send_transcript},
-    {0},
+    {"transcript", (const char *const[]){"run", "after", nullptr}, .work = send_transcript},
+    {},
 };

@@ -21,7 +21,7 @@ Play *play_new(const Contest *contest, Service *service, const Task *task, const
     run->owner = g_strdup(team);
     run->resumable = true;
     run->logged = task->practice; /* which has no end, and so could fill the disk through the log */
-    run->measure = task->scoring == SCORING_ACCURACY ? measure : NULL;
+    run->measure = task->scoring == SCORING_ACCURACY ? measure : nullptr;
     run->host_data = play;
     return play;
 }
@@ -34,7 +34,7 @@ void play_free(Play *play) {
 
 static GBytes *line_of_column(const Rows *rows, int column) {
     g_autoptr(GBytes) stored = rows_bytes(rows, column);
-    GString *line = g_string_new(NULL);
+    GString *line = g_string_new(nullptr);
     unsqueeze(stored, line);
     return g_string_free_to_bytes(line);
 }
@@ -57,7 +57,7 @@ static Exchange next_exchange(Store *store, int64_t run, int64_t place[2]) {
                                      "(seq, bytes) > (?, ?) ORDER BY seq, bytes LIMIT 1",
                                      INTEGER(run), INTEGER(place[0]), INTEGER(place[1]));
     if (!rows_next(&rows))
-        return (Exchange){0};
+        return (Exchange){};
     place[0] = rows_integer(&rows, 2);
     place[1] = rows_integer(&rows, 3);
     return exchange_of_row(&rows);

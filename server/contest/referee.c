@@ -44,8 +44,8 @@ static bool try_learner(Trial *trial, const char *name, const char *seed, Error 
                          task->name);
     bool exact = task->scoring == SCORING_EXACT;
     trial->oracle = (Oracle){ask, teacher->class, teacher->domain, task->terms.queries, teacher->strategy};
-    const LearnerOptions options = {0};
-    Concept learned = {0};
+    const LearnerOptions options = {};
+    Concept learned = {};
     Error unfinished;
     const Learner *learner = learner_choose(name, &options, teacher->class,
                                             exact ? task->terms.queries : BUDGETED_QUERIES, &unfinished);
@@ -60,7 +60,7 @@ static bool try_learner(Trial *trial, const char *name, const char *seed, Error 
 /* A team's name holds no tab, so a baseline's instances are its own. */
 static char *seed_of(const Contest *contest, const Task *task, const char *team, const char *baseline,
                      int64_t number) {
-    g_autofree char *player = team ? g_strdup(team) : g_strconcat("baseline\t", baseline, NULL);
+    g_autofree char *player = team ? g_strdup(team) : g_strconcat("baseline\t", baseline, nullptr);
     return reveal_seed(contest->secret, task->name, player, number);
 }
 
@@ -75,7 +75,7 @@ static bool rate(Contest *contest, int64_t run, const atomic_bool *stopping, Err
     const Task *task = trial.task = rules_task(contest->rules, rows_text(&rows, 0));
     g_autofree char *seed =
         task ? seed_of(contest, task, rows_text(&rows, 1), rows_text(&rows, 2), rows_integer(&rows, 3))
-             : NULL;
+             : nullptr;
     rows_clear(&rows);
     double cost = task ? task->reference_cost : 0;
     if (task && task->reference_learner) {
@@ -104,16 +104,16 @@ static bool play_baseline(Contest *contest, const char *name, const Task *task, 
     g_auto(Trial) trial = {.task = task,
                            .budget = task->terms.budgeted ? task->terms.budget : budget_unlimited(),
                            .stopping = stopping};
-    g_autofree char *seed = seed_of(contest, task, NULL, name, number);
+    g_autofree char *seed = seed_of(contest, task, nullptr, name, number);
     if (!try_learner(&trial, name, seed, error))
         return false;
     Teacher *teacher = trial.teacher;
     bool tried = trial.hypothesis.value,
          correct = tried && teacher->methods->judge(teacher, &trial.hypothesis);
     g_autoptr(Target) target =
-        tried && task->scoring == SCORING_ACCURACY ? teacher->methods->witness(teacher) : NULL;
+        tried && task->scoring == SCORING_ACCURACY ? teacher->methods->witness(teacher) : nullptr;
     double accuracy = target ? sample_accuracy(&task->sample, target, seed, &trial.hypothesis) : 0;
-    g_autoptr(GString) counts = g_string_new(NULL);
+    g_autoptr(GString) counts = g_string_new(nullptr);
     counts_write(&trial.counts, counts);
     store_begin(contest->store);
     store_run(

@@ -36,7 +36,7 @@ static bool catch_up(Contest *contest, Error *error) {
     return referee_catch_up(contest, &never, error);
 }
 
-bool duty_runs(Contest *contest, const Directive *directive G_GNUC_UNUSED, GString *output, Error *error) {
+bool duty_runs(Contest *contest, const Directive *, GString *output, Error *error) {
     static const char sql[] =
         "SELECT runs.name AS run, teams.name AS team, task, number,"
         " iif(voided, 'voided', iif(submitted, 'submitted', 'open')) AS state, correct,"
@@ -45,7 +45,7 @@ bool duty_runs(Contest *contest, const Directive *directive G_GNUC_UNUSED, GStri
     return catch_up(contest, error) && write_table(contest->store, sql, output, error);
 }
 
-bool duty_acts(Contest *contest, const Directive *directive G_GNUC_UNUSED, GString *output, Error *error) {
+bool duty_acts(Contest *contest, const Directive *, GString *output, Error *error) {
     return write_table(contest->store,
                        "SELECT " TIME_OF("time") ", act, subject, reason FROM acts ORDER BY id", output,
                        error);
@@ -53,7 +53,7 @@ bool duty_acts(Contest *contest, const Directive *directive G_GNUC_UNUSED, GStri
 
 static bool write_standings(Contest *contest, void (*write)(const Standings *, GString *), GString *output,
                             Error *error) {
-    g_auto(Standings) standings = {0};
+    g_auto(Standings) standings = {};
     if (!catch_up(contest, error) ||
         !standings_compute(contest, AUDIENCE_ORGANISER, time_now(), &standings, error))
         return false;
@@ -61,18 +61,15 @@ static bool write_standings(Contest *contest, void (*write)(const Standings *, G
     return true;
 }
 
-bool duty_standings(Contest *contest, const Directive *directive G_GNUC_UNUSED, GString *output,
-                    Error *error) {
+bool duty_standings(Contest *contest, const Directive *, GString *output, Error *error) {
     return write_standings(contest, standings_write_csv, output, error);
 }
 
-bool duty_gradebook(Contest *contest, const Directive *directive G_GNUC_UNUSED, GString *output,
-                    Error *error) {
+bool duty_gradebook(Contest *contest, const Directive *, GString *output, Error *error) {
     return write_standings(contest, standings_write_gradebook, output, error);
 }
 
-bool duty_rules(Contest *contest, const Directive *directive G_GNUC_UNUSED, GString *output,
-                Error *error G_GNUC_UNUSED) {
+bool duty_rules(Contest *contest, const Directive *, GString *output, Error *) {
     char *text = cJSON_Print(contest->rules->json);
     g_string_append_printf(output, "%s\n", text);
     cJSON_free(text);
@@ -106,7 +103,7 @@ static bool audit_run(const Contest *contest, const Rows *row, Error *error) {
     const Task *task = rules_task(contest->rules, rows_text(row, TASK));
     if (!task)
         return error_set(error, ERROR_NOT_LEARNED, "its task is not in the rules");
-    g_autoptr(Play) play = play_new(contest, NULL, task, rows_text(row, TEAM), rows_integer(row, NUMBER));
+    g_autoptr(Play) play = play_new(contest, nullptr, task, rows_text(row, TEAM), rows_integer(row, NUMBER));
     play->row = rows_integer(row, ROW);
     play->run->restore = play_restore;
     if (!run_build(play->run, error))
@@ -119,7 +116,7 @@ static bool audit_run(const Contest *contest, const Rows *row, Error *error) {
            error_set(error, ERROR_NOT_LEARNED, "its result is not the one that its journal gives");
 }
 
-bool duty_audit(Contest *contest, const Directive *directive G_GNUC_UNUSED, GString *output, Error *error) {
+bool duty_audit(Contest *contest, const Directive *, GString *output, Error *error) {
     g_auto(Rows) rows = store_select(
         contest->store, "SELECT runs.id, runs.name, teams.name, task, number, submitted, correct,"
                         " accuracy, cost FROM runs JOIN teams ON teams.id = team"

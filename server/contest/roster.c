@@ -24,9 +24,9 @@ static char *heading_key(const char *heading) {
 }
 
 static bool is_team_heading(const char *heading, const char *wanted) {
-    g_autofree char *key = heading_key(heading), *wanted_key = wanted ? heading_key(wanted) : NULL;
+    g_autofree char *key = heading_key(heading), *wanted_key = wanted ? heading_key(wanted) : nullptr;
     return wanted ? strcmp(key, wanted_key) == 0
-                  : g_strv_contains((const char *const[]){"team", "teamname", NULL}, key);
+                  : g_strv_contains((const char *const[]){"team", "teamname", nullptr}, key);
 }
 
 static guint count_filled(const SheetRow *row) {
@@ -81,7 +81,7 @@ static cJSON *name_columns(const Roster *roster, Error *error) {
         if (i != roster->column && is_team_heading(heading, sheet_cell(header, roster->column))) {
             error_set(error, ERROR_BAD_INPUT, "line %zu: two columns are headed \"%.60s\"", header->line,
                       heading);
-            return NULL;
+            return nullptr;
         }
         bool used = *heading;
         for (guint row = roster->header + 1; !used && row < roster->rows->len; row++)
@@ -127,13 +127,13 @@ static bool repeats_header(const Roster *roster, const SheetRow *row) {
 }
 
 static bool gather(const Roster *roster, const cJSON *columns, GPtrArray *squads, Error *error) {
-    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (guint i = roster->header + 1; i < roster->rows->len; i++) {
         const SheetRow *row = row_at(roster, i);
         if (repeats_header(roster, row))
             continue;
         g_autofree char *name =
-            check_row(roster, row, error) ? team_name_clean(sheet_cell(row, roster->column), error) : NULL;
+            check_row(roster, row, error) ? team_name_clean(sheet_cell(row, roster->column), error) : nullptr;
         if (!name)
             return error_at(error, "line %zu", row->line);
         g_autofree char *folded = team_name_fold(name);
@@ -160,7 +160,7 @@ static void enrol(Contest *contest, const Directive *directive, Squad *squad) {
         team = team ? team : team_add(contest, squad->name, directive->reason);
         squad->token = team_issue_token(contest, team);
     }
-    g_autoptr(GString) members = g_string_new(NULL);
+    g_autoptr(GString) members = g_string_new(nullptr);
     json_write_value(members, squad->members);
     store_run(contest->store, "UPDATE teams SET members = ? WHERE id = ?", TEXT(members->str), INTEGER(team));
 }
@@ -188,7 +188,7 @@ static bool import(Contest *contest, const Directive *directive, const Roster *r
         for (const cJSON *member = squad->members->child; member; member = member->next)
             write_line(squad->name, squad->token, member, false, output);
     }
-    contest_record_act(contest, "import", NULL, directive->reason);
+    contest_record_act(contest, "import", nullptr, directive->reason);
     return store_finish(contest->store, error);
 }
 
@@ -199,7 +199,7 @@ bool duty_import(Contest *contest, const Directive *directive, GString *output, 
         return false;
     if (text->len > MOST_BYTES)
         return error_set(error, ERROR_TOO_LARGE, "%s: a roster has at most %d bytes", path, MOST_BYTES);
-    Roster roster = {0};
+    Roster roster = {};
     bool imported = read_roster(text->str, directive->column, &roster, error) &&
                     import(contest, directive, &roster, output, error);
     g_clear_pointer(&roster.rows, g_array_unref);

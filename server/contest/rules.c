@@ -8,7 +8,7 @@ enum { MOST_TASKS = 100, MOST_RUNS = 100, MOST_NAME_BYTES = 40, RUN_MEGABYTES = 
 
 static const double heaviest_weight = 1e9;
 
-int64_t time_now(void) {
+int64_t time_now() {
     return g_get_real_time() / 1000;
 }
 
@@ -18,7 +18,7 @@ char *time_text(int64_t time) {
 }
 
 void time_write_member(GString *json, const char *name, int64_t time) {
-    g_autofree char *text = time > 0 && time < NEVER ? time_text(time) : NULL;
+    g_autofree char *text = time > 0 && time < NEVER ? time_text(time) : nullptr;
     json_write_text_member(json, name, text);
 }
 
@@ -31,9 +31,10 @@ static bool read_time(const cJSON *object, const char *name, int64_t *time, Erro
     g_auto(GStrv) parts =
         g_regex_split_simple("^\\s*(\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d)(:[\\d.]+)? ?(\\S+)\\s*$",
                              cJSON_IsString(item) ? item->valuestring : "", 0, 0);
-    g_autofree char *text =
-        g_strv_length(parts) > 3 ? g_strconcat(parts[1], *parts[2] ? parts[2] : ":00", parts[3], NULL) : NULL;
-    g_autoptr(GDateTime) moment = text ? g_date_time_new_from_iso8601(text, NULL) : NULL;
+    g_autofree char *text = g_strv_length(parts) > 3
+                                ? g_strconcat(parts[1], *parts[2] ? parts[2] : ":00", parts[3], nullptr)
+                                : nullptr;
+    g_autoptr(GDateTime) moment = text ? g_date_time_new_from_iso8601(text, nullptr) : nullptr;
     if (!moment || g_date_time_to_unix(moment) <= 0)
         return error_set(error, ERROR_BAD_INPUT,
                          "%s must be a time with its zone, such as \"2027-03-01T09:00+01:00\" or "
@@ -62,7 +63,7 @@ static bool read_amount(const cJSON *item, double *amount, Error *error) {
 }
 
 static bool read_weights(const cJSON *weights, Task *task, Error *error) {
-    const char *allowed[QUERY_KINDS + 1] = {0};
+    const char *allowed[QUERY_KINDS + 1] = {};
     size_t count = 0;
     for (QueryKind kind = 0; kind < QUERY_KINDS; kind++) {
         task->weights[kind] = 1;
@@ -71,7 +72,7 @@ static bool read_weights(const cJSON *weights, Task *task, Error *error) {
         if (!read_amount(json_member(weights, query_kinds[kind].name), &task->weights[kind], error))
             return error_at(error, "weights");
     }
-    return !weights || json_check_members(weights, allowed, NULL, error) || error_at(error, "weights");
+    return !weights || json_check_members(weights, allowed, nullptr, error) || error_at(error, "weights");
 }
 
 static bool refuse_member(const Task *task, const char *name, const char *reason, Error *error) {
@@ -97,7 +98,7 @@ static bool read_accuracy_scoring(Task *task, Error *error) {
             "scoring by accuracy needs \"queries\": [\"mq\"] and a budget such as {\"mq\": 1000}");
     const char *reason = "since only accuracy counts here";
     return refuse_member(task, "weights", reason, error) && refuse_member(task, "reference", reason, error) &&
-           read_weights(NULL, task, error) &&
+           read_weights(nullptr, task, error) &&
            sample_read(json_member(task->json, "sample"), &task->domain, &task->sample, error);
 }
 
@@ -166,8 +167,8 @@ static bool read_tasks(Rules *rules, Error *error) {
 
 static bool read_baselines(Rules *rules, Error *error) {
     const cJSON *baselines = json_member(rules->json, "baselines");
-    Names *names = baselines ? json_read_names(baselines, "baselines", MOST_TASKS, error) : NULL;
-    for (const cJSON *item = names ? baselines->child : NULL; item; item = item->next)
+    Names *names = baselines ? json_read_names(baselines, "baselines", MOST_TASKS, error) : nullptr;
+    for (const cJSON *item = names ? baselines->child : nullptr; item; item = item->next)
         array_push(&rules->baselines, item->valuestring);
     names_unref(names);
     return !baselines || names;
@@ -197,7 +198,7 @@ Rules *rules_read(const char *text, Error *error) {
                  read_count(json, "connections", 1 << 20, &rules->connections, error) &&
                  read_baselines(rules, error) && read_tasks(rules, error);
     rules->run_bytes = megabytes << 20;
-    return valid ? g_steal_pointer(&rules) : NULL;
+    return valid ? g_steal_pointer(&rules) : nullptr;
 }
 
 Rules *rules_ref(Rules *rules) {
@@ -226,7 +227,7 @@ const Task *rules_task(const Rules *rules, const char *name) {
     for (size_t i = 0; i < rules->tasks.count; i++)
         if (strcmp(rules->tasks.items[i].name, name) == 0)
             return &rules->tasks.items[i];
-    return NULL;
+    return nullptr;
 }
 
 Teacher *task_teacher(const Task *task, const char *seed, Error *error) {
@@ -235,7 +236,7 @@ Teacher *task_teacher(const Task *task, const char *seed, Error *error) {
                                               : teacher_for_spec(terms->target, terms->strategy, seed, error);
     return teacher && teacher_set_distribution(teacher, terms->distribution, error)
                ? g_steal_pointer(&teacher)
-               : NULL;
+               : nullptr;
 }
 
 double task_cost(const Task *task, const Counts *counts) {
@@ -257,18 +258,19 @@ static void write_members(const cJSON *object, const char *const *names, GString
 
 void task_write_scoring(const Task *task, GString *json) {
     write_members(task->json,
-                  (const char *const[]){"practice", "scoring", "weights", "sample", "distribution", NULL},
+                  (const char *const[]){"practice", "scoring", "weights", "sample", "distribution", nullptr},
                   json);
 }
 
 void task_write_public(const Task *task, GString *json) {
     write_members(task->json,
-                  (const char *const[]){"description", "class", "queries", "strategy", "budget", NULL}, json);
+                  (const char *const[]){"description", "class", "queries", "strategy", "budget", nullptr},
+                  json);
     domain_write(&(Domain){.n = task->domain.n, .alphabet = task->domain.alphabet}, json);
     task_write_scoring(task, json);
     if (task->practice)
         return;
-    write_members(task->json, (const char *const[]){"reference", NULL}, json);
+    write_members(task->json, (const char *const[]){"reference", nullptr}, json);
     g_string_append_printf(json, ",\"instances\":%" PRId64 ",\"attempts\":%" PRId64, task->instances,
                            task->attempts);
 }

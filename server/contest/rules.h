@@ -38,7 +38,7 @@ typedef struct Rules {
     ARRAY(Task) tasks;
 } Rules;
 
-#define NEVER (INT64_MAX / 2)
+constexpr int64_t NEVER = INT64_MAX / 2;
 
 /* Reads the folder's contest.json, checks that each task can be played, and gives the text of an edition. */
 char *rules_draft(const char *folder, Error *error);
@@ -56,7 +56,7 @@ void task_write_public(const Task *task, GString *json);
 /* Those of them that a run does not tell by itself. */
 void task_write_scoring(const Task *task, GString *json);
 
-int64_t time_now(void);
+int64_t time_now();
 /* Such as 2027-03-01T09:00:00Z. The caller frees it. */
 char *time_text(int64_t time);
 /* Adds the member, unless the time is 0 or NEVER. */

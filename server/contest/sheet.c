@@ -23,10 +23,10 @@ static bool read_quoted(Reader *reader, GString *cell, Error *error) {
 }
 
 static char *read_cell(Reader *reader, Error *error) {
-    g_autoptr(GString) cell = g_string_new(NULL);
+    g_autoptr(GString) cell = g_string_new(nullptr);
     reader->at += strspn(reader->at, " ");
     if (*reader->at == '"' && !read_quoted(reader, cell, error))
-        return NULL;
+        return nullptr;
     size_t length = strcspn(reader->at, (char[]){reader->separator, '\r', '\n', '\0'});
     g_string_append_len(cell, reader->at, (gssize)length);
     reader->at += length;
@@ -49,7 +49,7 @@ GArray *sheet_parse(const char *text, char separator, Error *error) {
         do {
             char *cell = read_cell(&reader, error);
             if (!cell)
-                return NULL;
+                return nullptr;
             g_ptr_array_add(row.cells, cell);
             empty = empty && !*cell;
         } while (*reader.at && take(&reader) == separator);

@@ -70,7 +70,7 @@ static int compare_entrants(gconstpointer a, gconstpointer b) {
 
 static void rank(GPtrArray *entrants) {
     g_ptr_array_sort(entrants, compare_entrants);
-    const Entrant *above = NULL;
+    const Entrant *above = nullptr;
     int64_t place = 0;
     for (guint i = 0; i < entrants->len; i++) {
         Entrant *entrant = entrants->pdata[i];
@@ -98,7 +98,7 @@ bool standings_compute(Contest *contest, Audience audience, int64_t now, Standin
         if (!rules->tasks.items[i].practice &&
             (sees_all || contest_shows(contest, &rules->tasks.items[i], now)))
             array_push(&standings->tasks, &rules->tasks.items[i]);
-    g_autoptr(GHashTable) teams = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) teams = g_hash_table_new(nullptr, nullptr);
     g_autoptr(GHashTable) baselines = g_hash_table_new(g_str_hash, g_str_equal);
     add_teams(contest->store, audience, standings, teams);
     for (size_t i = 0; i < rules->baselines.count; i++) {
@@ -118,7 +118,8 @@ bool standings_compute(Contest *contest, Audience audience, int64_t now, Standin
         Entrant *entrant = baseline ? g_hash_table_lookup(baselines, baseline)
                                     : g_hash_table_lookup(teams, GSIZE_TO_POINTER(rows_integer(&run, TEAM)));
         size_t column = column_of(standings, rows_text(&run, TASK));
-        const Task *task = entrant && column < standings->tasks.count ? standings->tasks.items[column] : NULL;
+        const Task *task =
+            entrant && column < standings->tasks.count ? standings->tasks.items[column] : nullptr;
         if (task && (!baseline || sees_all || contest_shows_baselines(contest, task, now)))
             count_run(entrant, &entrant->cells[column], task, &run);
     }

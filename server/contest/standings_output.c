@@ -100,10 +100,10 @@ static void write_line(const Standings *standings, const Entrant *entrant, const
 }
 
 void standings_write_csv(const Standings *standings, GString *csv) {
-    const cJSON no_columns = {0};
+    const cJSON no_columns = {};
     write_header(standings, &no_columns, csv);
     for (guint i = 0; i < standings->entrants->len; i++)
-        write_line(standings, standings->entrants->pdata[i], &no_columns, NULL, csv);
+        write_line(standings, standings->entrants->pdata[i], &no_columns, nullptr, csv);
 }
 
 void standings_write_gradebook(const Standings *standings, GString *csv) {

@@ -6,9 +6,10 @@ enum { LONGEST_NAME = 64 };
 
 char *team_name_clean(const char *name, Error *error) {
     g_autofree char *normal =
-        g_utf8_validate(name, -1, NULL) ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : NULL;
-    g_auto(GStrv) words = normal ? g_regex_split_simple("[\\s\\pZ\\x{200B}\\x{FEFF}]+", normal, 0, 0) : NULL;
-    g_autofree char *clean = words ? g_strstrip(g_strjoinv(" ", words)) : NULL;
+        g_utf8_validate(name, -1, nullptr) ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : nullptr;
+    g_auto(GStrv) words =
+        normal ? g_regex_split_simple("[\\s\\pZ\\x{200B}\\x{FEFF}]+", normal, 0, 0) : nullptr;
+    g_autofree char *clean = words ? g_strstrip(g_strjoinv(" ", words)) : nullptr;
     if (!clean)
         error_set(error, ERROR_BAD_INPUT, "a team's name must be UTF-8 text");
     else if (!*clean || g_utf8_strlen(clean, -1) > LONGEST_NAME)
@@ -17,7 +18,7 @@ char *team_name_clean(const char *name, Error *error) {
         error_set(error, ERROR_BAD_INPUT, "a team's name may hold no control characters");
     else
         return g_steal_pointer(&clean);
-    return NULL;
+    return nullptr;
 }
 
 char *team_name_fold(const char *name) {

@@ -42,7 +42,7 @@ static void load_teams(Venue *venue) {
         g_hash_table_remove(venue->teams_by_token, &team->token);
         g_autoptr(GBytes) token = rows_bytes(&rows, 4);
         if (g_bytes_get_size(token) == sizeof team->token) {
-            memcpy(&team->token, g_bytes_get_data(token, NULL), sizeof team->token);
+            memcpy(&team->token, g_bytes_get_data(token, nullptr), sizeof team->token);
             g_hash_table_insert(venue->teams_by_token, &team->token, team);
         }
     }
@@ -50,8 +50,8 @@ static void load_teams(Venue *venue) {
 
 static void mark_voided_runs(Venue *venue) {
     GHashTableIter plays;
-    gpointer value = NULL;
-    for (g_hash_table_iter_init(&plays, venue->plays); g_hash_table_iter_next(&plays, NULL, &value);) {
+    gpointer value = nullptr;
+    for (g_hash_table_iter_init(&plays, venue->plays); g_hash_table_iter_next(&plays, nullptr, &value);) {
         Play *play = value;
         play->voided |=
             store_run(venue->contest->store, "SELECT voided FROM runs WHERE id = ?", INTEGER(play->row)) > 0;
@@ -103,14 +103,14 @@ bool venue_admits(const Venue *venue, const Peer *peer, const Task *task, Error 
 /* A token works as soon as it is printed, so an unknown one is worth a look at the database. */
 static const char *authenticate(Host *host, const TokenDigest *token) {
     Venue *venue = (Venue *)host;
-    venue_refresh(venue, &(Error){0});
+    venue_refresh(venue, &(Error){});
     const Team *team = g_hash_table_lookup(venue->teams_by_token, token);
-    return team ? team->name : NULL;
+    return team ? team->name : nullptr;
 }
 
 static void list(Host *host, const Peer *peer, GString *json) {
     Venue *venue = (Venue *)host;
-    venue_refresh(venue, &(Error){0});
+    venue_refresh(venue, &(Error){});
     const Contest *contest = venue->contest;
     size_t start = g_string_append_c(json, '[')->len;
     for (size_t i = 0; i < contest->rules->tasks.count; i++) {
@@ -133,7 +133,7 @@ static void list(Host *host, const Peer *peer, GString *json) {
 }
 
 /* A teacher counts against the memory cap only while a connection holds it, so the others must go. */
-static gboolean is_idle(gpointer id G_GNUC_UNUSED, gpointer value, gpointer now) {
+static gboolean is_idle(gpointer, gpointer value, gpointer now) {
     Play *play = value;
     if (play->run->references > 1 || play->uncommitted)
         play->used_at = *(int64_t *)now;
@@ -145,7 +145,7 @@ static gboolean is_idle(gpointer id G_GNUC_UNUSED, gpointer value, gpointer now)
 static void tick(Host *host) {
     Venue *venue = (Venue *)host;
     int64_t now = g_get_monotonic_time();
-    venue_refresh(venue, &(Error){0});
+    venue_refresh(venue, &(Error){});
     if (venue->tokens_changed) {
         venue->tokens_changed = false;
         service_recheck_tokens(host->service);
@@ -182,7 +182,7 @@ static bool lock_folder(Venue *venue, const char *folder, Error *error) {
 }
 
 Host *contest_host_new(const char *folder, Vitals *vitals, Error *error) {
-    static const char *const features[] = {"contest", "resume", "transcript", NULL};
+    static const char *const features[] = {"contest", "resume", "transcript", nullptr};
     Venue *venue = g_new0(Venue, 1);
     venue->host = (Host){.needs_token = true,
                          .features = features,
@@ -196,16 +196,16 @@ Host *contest_host_new(const char *folder, Vitals *vitals, Error *error) {
     venue->vitals = vitals;
     vitals->storing = true;
     vitals->ticked_at = g_get_monotonic_time();
-    venue->teams = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, team_free);
+    venue->teams = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, team_free);
     venue->teams_by_token = g_hash_table_new(hash_token, same_token);
-    venue->plays = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)play_free);
+    venue->plays = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, (GDestroyNotify)play_free);
     venue->uncommitted = g_ptr_array_new();
-    venue->squeezed = g_string_new(NULL);
+    venue->squeezed = g_string_new(nullptr);
     if (lock_folder(venue, folder, error) && (venue->contest = contest_open(folder, STORE_SERVE, error)) &&
         contest_adopt_rules(venue->contest, error) && venue_refresh(venue, error))
         return &venue->host;
     venue_free(&venue->host);
-    return NULL;
+    return nullptr;
 }
 
 bool contest_host_start(Host *host, Error *error) {

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <microhttpd.h>
-#include <stdbool.h>
 #include <unistd.h>
 
 enum { MOST_CONNECTIONS = 2000, IDLE_SECONDS = 3 };
@@ -38,9 +37,7 @@ static enum MHD_Result respond(struct MHD_Connection *connection, Document docum
 }
 
 static enum MHD_Result handle(void *context, struct MHD_Connection *connection, const char *path,
-                              const char *method, const char *version G_GNUC_UNUSED,
-                              const char *upload G_GNUC_UNUSED, size_t *upload_size G_GNUC_UNUSED,
-                              void **state G_GNUC_UNUSED) {
+                              const char *method, const char *, const char *, size_t *, void **) {
     const HttpOptions *options = context;
     bool reads = strcmp(method, MHD_HTTP_METHOD_GET) == 0 || strcmp(method, MHD_HTTP_METHOD_HEAD) == 0;
     return respond(connection,
@@ -51,8 +48,8 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
 static HttpDaemon *start(const HttpOptions *options) {
     bool tls = options->certificate;
     /* The daemon closes the socket that it is given, and the original keeps the port meanwhile. */
-    return MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_USE_ITC | (tls ? MHD_USE_TLS : 0), 0, NULL,
-                            NULL, handle, (void *)options, MHD_OPTION_LISTEN_SOCKET,
+    return MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_USE_ITC | (tls ? MHD_USE_TLS : 0), 0, nullptr,
+                            nullptr, handle, (void *)options, MHD_OPTION_LISTEN_SOCKET,
                             fcntl(options->listener, F_DUPFD_CLOEXEC, 0), MHD_OPTION_CONNECTION_LIMIT,
                             (unsigned)MIN(MOST_CONNECTIONS, sysconf(_SC_OPEN_MAX) / 4),
                             MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,

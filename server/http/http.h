@@ -27,4 +27,4 @@ typedef struct HttpModule {
     void (*stop)(HttpDaemon *daemon);
 } HttpModule;
 
-extern __attribute__((visibility("default"))) const HttpModule querent_http;
+[[gnu::visibility("default")]] extern const HttpModule querent_http;

@@ -32,7 +32,7 @@ typedef struct Lab {
 } Lab;
 
 extern const Operation ticket_operations[];
-GHashTable *tickets_new(void);
+GHashTable *tickets_new();
 bool is_ticket(const char *target);
 /* A new reference to the ticket's run. */
 Run *ticket_redeem(Lab *lab, const Request *request, const Terms *terms, Error *error);

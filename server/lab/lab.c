@@ -4,7 +4,7 @@ static const char *authenticate(Host *host, const TokenDigest *token) {
     return members_find(((Lab *)host)->members, token);
 }
 
-static void list(Host *host, const Peer *peer G_GNUC_UNUSED, GString *json) {
+static void list(Host *host, const Peer *, GString *json) {
     json_write_raw(json, ((Lab *)host)->shelf.listing->str);
 }
 
@@ -21,12 +21,12 @@ static Run *open_run(Host *host, Request *request, const Terms *terms, Error *er
         return ticket_redeem(lab, request, terms, error);
     if (!peer_is_member(request->peer)) {
         error_set(error, ERROR_UNAUTHORIZED, "this server needs a token: send it with hello first");
-        return NULL;
+        return nullptr;
     }
     bool defined = json_member(request->json, "definition");
-    Target *hosted = defined ? NULL : shelf_find(&lab->shelf, terms->target, error);
+    Target *hosted = defined ? nullptr : shelf_find(&lab->shelf, terms->target, error);
     if (!hosted && !defined && !is_spec(terms->target))
-        return NULL;
+        return nullptr;
     Run *run = run_new(host->service, terms, hosted, defined ? "(defined by the client)" : terms->target);
     /* How long a secret takes to compare would tell of its size. */
     run->chosen = run->timed = !hosted;
@@ -59,7 +59,7 @@ static void lab_free(Host *host) {
 }
 
 Host *lab_new(char *const *target_paths, const char *tokens_path, Error *error) {
-    static const char *const features[] = {"specs", "definition", "tickets", NULL};
+    static const char *const features[] = {"specs", "definition", "tickets", nullptr};
     Lab *lab = g_new0(Lab, 1);
     lab->host = (Host){.needs_token = tokens_path,
                        .features = features,
@@ -75,5 +75,5 @@ Host *lab_new(char *const *target_paths, const char *tokens_path, Error *error) 
     if (shelf_load(&lab->shelf, target_paths, error) && reload(&lab->host, error))
         return &lab->host;
     lab_free(&lab->host);
-    return NULL;
+    return nullptr;
 }

@@ -7,7 +7,7 @@
 enum { SHORTEST_TOKEN = 16 };
 
 const char *members_find(const GArray *members, const TokenDigest *token) {
-    const char *name = NULL;
+    const char *name = nullptr;
     for (guint i = 0; i < members->len; i++) {
         const Member *member = &g_array_index(members, Member, i);
         name = CRYPTO_memcmp(&member->token, token, sizeof *token) == 0 ? member->name : name;
@@ -43,7 +43,7 @@ static void member_clear(gpointer member) {
 GArray *members_load(const char *path, Error *error) {
     g_autoptr(GString) text = file_read_text(path, error);
     if (!text)
-        return NULL;
+        return nullptr;
     g_autoptr(GArray) members = g_array_new(false, false, sizeof(Member));
     g_array_set_clear_func(members, member_clear);
     g_string_replace(text, "\r\n", "\n", 0);
@@ -52,7 +52,7 @@ GArray *members_load(const char *path, Error *error) {
         char *line = g_strstrip(lines[i]);
         if (*line && *line != '#' && !add_member(members, line, i + 1, error)) {
             error_at(error, "%s, line %u", path, i + 1);
-            return NULL;
+            return nullptr;
         }
     }
     return g_steal_pointer(&members);

@@ -6,7 +6,7 @@
 
 enum { NAMES_IN_A_HINT = 8 };
 
-static int compare_names(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED) {
+static int compare_names(gconstpointer a, gconstpointer b, gpointer) {
     return strcmp(a, b);
 }
 
@@ -32,9 +32,9 @@ static bool add_path(Shelf *shelf, char *path, Error *error) {
         return add_file(shelf, path, name, error);
     }
     g_autoptr(GPtrArray) names = target_files_below(path, error);
-    bool added = names != NULL;
+    bool added = names != nullptr;
     for (guint i = 0; added && i < names->len; i++) {
-        g_autofree char *file = g_build_filename(path, names->pdata[i], NULL);
+        g_autofree char *file = g_build_filename(path, names->pdata[i], nullptr);
         added = add_file(shelf, file, names->pdata[i], error);
     }
     return added;
@@ -54,7 +54,7 @@ static gboolean list_target(gpointer name, gpointer value, gpointer listing) {
 }
 
 bool shelf_load(Shelf *shelf, char *const *paths, Error *error) {
-    shelf->targets = g_tree_new_full(compare_names, NULL, g_free, (GDestroyNotify)target_unref);
+    shelf->targets = g_tree_new_full(compare_names, nullptr, g_free, (GDestroyNotify)target_unref);
     shelf->listing = g_string_new("[");
     for (; paths && *paths; paths++)
         if (!add_path(shelf, *paths, error))
@@ -68,7 +68,7 @@ Target *shelf_find(const Shelf *shelf, const char *name, Error *error) {
     Target *target = g_tree_lookup(shelf->targets, name);
     if (target)
         return target;
-    g_autoptr(GString) hosted = g_string_new(NULL);
+    g_autoptr(GString) hosted = g_string_new(nullptr);
     GTreeNode *node = g_tree_node_first(shelf->targets);
     for (int i = 0; node && i < NAMES_IN_A_HINT; i++, node = g_tree_node_next(node))
         g_string_append_printf(hosted, "%s%.40s", i ? ", " : "", (const char *)g_tree_node_key(node));
@@ -76,7 +76,7 @@ Target *shelf_find(const Shelf *shelf, const char *name, Error *error) {
         error, ERROR_UNKNOWN_TARGET,
         "there is no target \"%.60s\"; this server hosts %s%s, and takes specs such as read-once/random:n=64",
         name, hosted->len ? hosted->str : "none", node ? " and more" : "");
-    return NULL;
+    return nullptr;
 }
 
 void shelf_clear(Shelf *shelf) {

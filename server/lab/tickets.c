@@ -25,7 +25,7 @@ static void ticket_free(gpointer data) {
     g_free(ticket);
 }
 
-GHashTable *tickets_new(void) {
+GHashTable *tickets_new() {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, ticket_free);
 }
 
@@ -38,19 +38,19 @@ Run *ticket_redeem(Lab *lab, const Request *request, const Terms *terms, Error *
     if (!ticket || ticket->used) {
         error_set(error, ticket ? ERROR_NOT_ALLOWED : ERROR_UNKNOWN_TARGET, "this ticket %s",
                   ticket ? "has been used, and is good for one run" : "is unknown or withdrawn");
-        return NULL;
+        return nullptr;
     }
     if (!terms_check_untouched(terms, error))
-        return NULL;
+        return nullptr;
     if (json_member(request->json, "definition")) {
         error_set(error, ERROR_NOT_ALLOWED, "the terms of this run are fixed, so leave out definition");
-        return NULL;
+        return nullptr;
     }
     ticket->used = true;
     return run_ref(ticket->run);
 }
 
-static gboolean is_issued_by(gpointer name G_GNUC_UNUSED, gpointer ticket, gpointer issuer) {
+static gboolean is_issued_by(gpointer, gpointer ticket, gpointer issuer) {
     return ((Ticket *)ticket)->issuer == issuer;
 }
 
@@ -59,14 +59,14 @@ void tickets_withdraw(Lab *lab, Peer *issuer) {
         g_hash_table_foreach_remove(lab->tickets, is_issued_by, issuer);
 }
 
-static bool issue(Request *request, Error *error G_GNUC_UNUSED) {
+static bool issue(Request *request, Error *) {
     Run *run = request->run;
     Ticket *ticket = g_new(Ticket, 1);
     *ticket = (Ticket){run_ref(run), request->peer, TICKET_BYTES + run->bytes, false};
     request->peer->held_bytes += ticket->bytes;
     run->chosen = false;
     g_autofree char *secret = random_secret();
-    char *name = g_strconcat(TICKET_PREFIX, secret, NULL);
+    char *name = g_strconcat(TICKET_PREFIX, secret, nullptr);
     g_hash_table_insert(lab_of(request)->tickets, name, ticket);
     json_write_text_member(request->reply, "ticket", name);
     return true;
@@ -108,7 +108,7 @@ static void write_measures(const Run *run, GString *json) {
                            (double)run->progress.nanoseconds / 1e9);
 }
 
-static bool write_result(Request *request, Error *error G_GNUC_UNUSED) {
+static bool write_result(Request *request, Error *) {
     const Run *run = request->run;
     const Progress *progress = &run->progress;
     GString *json = request->reply;
@@ -128,6 +128,6 @@ static bool write_result(Request *request, Error *error G_GNUC_UNUSED) {
 
 const Operation ticket_operations[] = {
     {"issue", .takes_terms = true, .begin = opening_begin, .work = opening_work, .end = issue},
-    {"result", (const char *const[]){"ticket", NULL}, .begin = find_run, .work = write_result},
-    {0},
+    {"result", (const char *const[]){"ticket", nullptr}, .begin = find_run, .work = write_result},
+    {},
 };

@@ -100,6 +100,6 @@ bool channel_send(Connection *connection, bool last) {
         return false;
     }
     connection->unsent_bytes += output->allocated_len;
-    connection->peer.output = g_string_new(NULL);
+    connection->peer.output = g_string_new(nullptr);
     return true;
 }

@@ -55,11 +55,11 @@ static void on_wake(Peer *peer) {
     }
 }
 
-static void on_alloc(uv_handle_t *handle, size_t suggested G_GNUC_UNUSED, uv_buf_t *buffer) {
+static void on_alloc(uv_handle_t *handle, size_t, uv_buf_t *buffer) {
     *buffer = channel_space(handle->data);
 }
 
-static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer G_GNUC_UNUSED) {
+static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *) {
     Connection *connection = stream->data;
     if (count < 0 && (count != UV_EOF || connection->phase == PHASE_LINGERING)) {
         connection_close(connection);

@@ -40,7 +40,7 @@ static void note_real_port(Listener *listener) {
     struct sockaddr_storage bound;
     int length = sizeof bound;
     uv_tcp_getsockname(&listener->socket.tcp, (struct sockaddr *)&bound, &length);
-    getnameinfo((struct sockaddr *)&bound, (socklen_t)length, NULL, 0, listener->address.port,
+    getnameinfo((struct sockaddr *)&bound, (socklen_t)length, nullptr, 0, listener->address.port,
                 sizeof listener->address.port, NI_NUMERICSERV);
 }
 

@@ -45,7 +45,7 @@ static void on_before_sleep(uv_prepare_t *prepare) {
     while (server->due.head) {
         Connection *connection = server->due.head->data;
         queue_leave(&server->due, &connection->due);
-        peer_settle(&connection->peer, committed ? NULL : &failure);
+        peer_settle(&connection->peer, committed ? nullptr : &failure);
         connection_flush(connection);
     }
     shed_for_memory(server);
@@ -89,14 +89,14 @@ static void reload(Server *server) {
     service_recheck_tokens(&server->service);
     reloaded = reloaded && load_certificate(server, &error) &&
                (!options->on_new_certificate || options->on_new_certificate(options->context, &error));
-    log_event(reloaded ? "reloaded" : "not reloaded", reloaded ? NULL : error.message);
+    log_event(reloaded ? "reloaded" : "not reloaded", reloaded ? nullptr : error.message);
 }
 
 static void on_signal(uv_signal_t *signal, int number) {
     (number == SIGHUP ? reload : drain)(signal->loop->data);
 }
 
-static void on_parent_gone(uv_poll_t *poll, int status G_GNUC_UNUSED, int events G_GNUC_UNUSED) {
+static void on_parent_gone(uv_poll_t *poll, int, int) {
     uv_poll_stop(poll);
     drain(poll->loop->data);
     close_all(poll->loop->data);
@@ -119,7 +119,7 @@ static void start_housekeeping(Server *server) {
         uv_poll_start(&server->parent, UV_READABLE | UV_DISCONNECT, on_parent_gone);
 }
 
-static unsigned claim_descriptors(void) {
+static unsigned claim_descriptors() {
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
     limit.rlim_cur = limit.rlim_max;
@@ -132,14 +132,14 @@ static unsigned claim_descriptors(void) {
 static bool start_listening(Server *server, Error *error) {
     const ServerOptions *options = server->options;
     g_autoptr(GPtrArray) addresses = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GString) announcement = g_string_new(NULL);
+    g_autoptr(GString) announcement = g_string_new(nullptr);
     for (guint i = 0; options->addresses[i]; i++) {
         if (!listener_start(server, options->addresses[i], error))
             return false;
         g_ptr_array_add(addresses, address_text(&((Listener *)server->listeners->pdata[i])->address));
         g_string_append_printf(announcement, "listening on %s\n", (char *)addresses->pdata[i]);
     }
-    g_ptr_array_add(addresses, NULL);
+    g_ptr_array_add(addresses, nullptr);
     if (options->on_listening &&
         !options->on_listening(options->context, (char **)addresses->pdata, announcement, error))
         return false;
@@ -148,9 +148,9 @@ static bool start_listening(Server *server, Error *error) {
     return true;
 }
 
-static void close_handle(uv_handle_t *handle, void *unused G_GNUC_UNUSED) {
+static void close_handle(uv_handle_t *handle, void *) {
     if (!uv_is_closing(handle))
-        uv_close(handle, NULL);
+        uv_close(handle, nullptr);
 }
 
 bool server_run(const ServerOptions *options, Host *host, Error *error) {
@@ -174,7 +174,7 @@ bool server_run(const ServerOptions *options, Host *host, Error *error) {
         uv_run(&server->loop, UV_RUN_DEFAULT);
 
     g_ptr_array_unref(server->listeners);
-    uv_walk(&server->loop, close_handle, NULL);
+    uv_walk(&server->loop, close_handle, nullptr);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
     host->free(host);

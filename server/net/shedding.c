@@ -42,7 +42,7 @@ static void trim(Connection *connection) {
     }
     if (peer->output->len == 0 && peer->output->allocated_len > KEPT_BUFFER_BYTES) {
         g_string_free(peer->output, true);
-        peer->output = g_string_new(NULL);
+        peer->output = g_string_new(nullptr);
     }
     shed_account(connection);
 }
@@ -57,10 +57,10 @@ static size_t *total_of(GHashTable *totals, const Connection *connection) {
 
 /* The largest connection of whoever holds the most, so that spreading over many connections is no shelter. */
 static Connection *greediest(Server *server) {
-    g_autoptr(GHashTable) totals = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) totals = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
     for (GList *link = server->service.peers.head; link; link = link->next)
         *total_of(totals, link->data) += ((Connection *)link->data)->bytes;
-    Connection *worst = NULL;
+    Connection *worst = nullptr;
     size_t most = 0;
     for (GList *link = server->service.peers.head; link; link = link->next) {
         Connection *connection = link->data;

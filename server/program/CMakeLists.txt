@@ -7,19 +7,6 @@ target_link_libraries(querent-http PRIVATE PkgConfig::GLIB PkgConfig::MICROHTTPD
 set_target_properties(querent-http PROPERTIES PREFIX "")
 querent_strict(querent-http)
 
-# The pages are compiled in, so that the program needs no files beside it.
-file(GLOB pages CONFIGURE_DEPENDS ../web/pages/*)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
-set(rows "")
-foreach(page IN LISTS pages)
-  get_filename_component(name ${page} NAME)
-  file(READ ${page} bytes HEX)
-  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes ${bytes})
-  string(APPEND rows "    {\"${name}\", \"${bytes}\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT pages.c CONTENT "#include \"server/web/pages.h\"\n\nconst Page pages[] = {\n@rows@    {0},\n};\n" @ONLY)
-target_sources(querent_web PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/pages.c)
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(querentd ${sources})
 target_link_libraries(querentd PRIVATE querent_server querent_web)

@@ -18,7 +18,7 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
-    {"init", "DIR", "Write a working example, with its secret and a certificate", NULL, .flags = "host"},
+    {"init", "DIR", "Write a working example, with its secret and a certificate", nullptr, .flags = "host"},
     {"add-team", "DIR NAME", "Add a team, and print its token", duty_add_team, "reason", .is_act = true,
      .is_secret = true, .is_early = true},
     {"import", "DIR ROSTER", "Add the teams of a CSV file, and print their tokens as CSV", duty_import,
@@ -54,7 +54,7 @@ static const Command commands[] = {
      .flags = "host", .is_early = true},
 };
 
-static void print_usage(void) {
+static void print_usage() {
     puts("Usage:\n  querentd contest COMMAND DIR [ARGUMENT...]\n\n"
          "Sets up and runs the contest in the folder DIR. Every command works while it is being served.\n\n"
          "Commands:");
@@ -68,7 +68,7 @@ static void print_usage(void) {
 }
 
 static const Command *find_command(const char *name, Error *error) {
-    g_autoptr(GString) valid = g_string_new(NULL);
+    g_autoptr(GString) valid = g_string_new(nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         if (strcmp(commands[i].name, name) == 0)
             return &commands[i];
@@ -76,7 +76,7 @@ static const Command *find_command(const char *name, Error *error) {
     }
     error_set(error, ERROR_BAD_INPUT, "there is no command \"contest %.40s\"; the commands are %s", name,
               valid->str);
-    return NULL;
+    return nullptr;
 }
 
 /* Leaves the folder in `directive->arguments` too. */
@@ -87,23 +87,23 @@ static bool parse(const Command *command, int argc, char **argv, Directive *dire
         {"column", 0, 0, G_OPTION_ARG_FILENAME, &directive->column,
          "The heading of the column with the public names (default: team)", "HEADING"},
         {"reissue", 0, 0, G_OPTION_ARG_NONE, &directive->reissue,
-         "Give new tokens to the teams that exist, too", NULL},
+         "Give new tokens to the teams that exist, too", nullptr},
         {"reason", 0, 0, G_OPTION_ARG_FILENAME, &directive->reason, "Why, for the record", "TEXT"},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &directive->arguments, NULL,
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &directive->arguments, nullptr,
          command->arguments},
     };
-    g_autofree char *program = g_strconcat("querentd contest ", command->name, NULL);
+    g_autofree char *program = g_strconcat("querentd contest ", command->name, nullptr);
     g_set_prgname(program);
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new(nullptr);
     g_option_context_set_summary(context, command->summary);
     for (size_t i = 0; i < G_N_ELEMENTS(entries); i++)
         if (strstr(command->flags ? command->flags : "", entries[i].long_name))
-            g_option_context_add_main_entries(context, (GOptionEntry[]){entries[i], {0}}, NULL);
-    g_autoptr(GError) failure = NULL;
+            g_option_context_add_main_entries(context, (GOptionEntry[]){entries[i], {}}, nullptr);
+    g_autoptr(GError) failure = nullptr;
     if (!g_option_context_parse(context, &argc, &argv, &failure))
         return error_set(error, ERROR_BAD_INPUT, "%.200s; see %s --help", failure->message, program);
-    if (!g_utf8_validate(directive->reason ? directive->reason : "", -1, NULL) ||
-        !g_utf8_validate(directive->column ? directive->column : "", -1, NULL))
+    if (!g_utf8_validate(directive->reason ? directive->reason : "", -1, nullptr) ||
+        !g_utf8_validate(directive->column ? directive->column : "", -1, nullptr))
         return error_set(error, ERROR_BAD_INPUT, "--reason and --column take UTF-8 text");
     g_auto(GStrv) words = g_strsplit(command->arguments, " ", -1);
     guint given = directive->arguments ? g_strv_length(directive->arguments) : 0,
@@ -138,13 +138,13 @@ static bool print(const GString *output, bool is_secret, Error *error) {
 bool contest_command(int argc, char **argv, Error *error) {
     if (argc < 2)
         return error_set(error, ERROR_BAD_INPUT, "contest needs a command; see querentd contest --help");
-    if (g_strv_contains((const char *const[]){"help", "--help", "-h", NULL}, argv[1])) {
+    if (g_strv_contains((const char *const[]){"help", "--help", "-h", nullptr}, argv[1])) {
         print_usage();
         return true;
     }
     const Command *command = find_command(argv[1], error);
-    Directive directive = {0};
-    g_autoptr(GString) output = g_string_new(NULL);
+    Directive directive = {};
+    g_autoptr(GString) output = g_string_new(nullptr);
     bool done = command && parse(command, argc - 1, argv + 1, &directive, error) &&
                 carry_out(command, directive, output, error) && print(output, command->is_secret, error);
     g_strfreev(directive.arguments);

@@ -30,7 +30,7 @@ static bool on_new_certificate(void *context, Error *error) {
 
 bool contest_serve(const ServerOptions *options, const char *folder, const char *http, Error *error) {
     signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files is a full disk like any other */
-    Vitals vitals = {0};
+    Vitals vitals = {};
     Serving serving = {.host = contest_host_new(folder, &vitals, error),
                        .pages = {http, folder, options->certificate, options->key, .vitals = &vitals}};
     ServerOptions hooked = *options;

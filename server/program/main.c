@@ -55,7 +55,7 @@ static bool parse_flags(int argc, char **argv, Flags *flags, Error *error) {
          "FILE"},
         {"key", 0, 0, G_OPTION_ARG_FILENAME, &flags->key, "Its private key", "FILE"},
         {"insecure", 0, 0, G_OPTION_ARG_NONE, &flags->insecure,
-         "Listen beyond loopback even without TLS and tokens", NULL},
+         "Listen beyond loopback even without TLS and tokens", nullptr},
         {"memory", 0, 0, G_OPTION_ARG_INT, &flags->memory,
          "Megabytes for all connections and their runs (default 1024)", "MB"},
         {"patience", 0, 0, G_OPTION_ARG_INT, &flags->patience,
@@ -63,16 +63,16 @@ static bool parse_flags(int argc, char **argv, Flags *flags, Error *error) {
         {"threads", 0, 0, G_OPTION_ARG_INT, &flags->threads,
          "Costly requests that one token may run at once (default: the cores)", "N"},
         {"private", 0, 0, G_OPTION_ARG_NONE, &flags->is_private,
-         "Serve the parent program: keep no log, and exit when stdin closes", NULL},
-        {"version", 0, 0, G_OPTION_ARG_NONE, &flags->version, "Print the version", NULL},
-        {0},
+         "Serve the parent program: keep no log, and exit when stdin closes", nullptr},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &flags->version, "Print the version", nullptr},
+        {},
     };
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new(nullptr);
     g_option_context_set_summary(
         context, "Holds secret formulas and automata, and answers queries about them over JSON lines.");
     g_option_context_set_description(context, examples);
-    g_option_context_add_main_entries(context, entries, NULL);
-    g_autoptr(GError) failure = NULL;
+    g_option_context_add_main_entries(context, entries, nullptr);
+    g_autoptr(GError) failure = nullptr;
     if (!g_option_context_parse(context, &argc, &argv, &failure))
         return error_set(error, ERROR_BAD_INPUT, "%s; see querentd --help", failure->message);
     return argc == 1 ||
@@ -107,10 +107,10 @@ static bool check_flags(const Flags *flags, Error *error) {
 
 static bool serve(Flags *flags, Error *error) {
     if (flags->contest && !flags->certificate && uses_tls(flags)) {
-        flags->certificate = g_build_filename(flags->contest, CERTIFICATE_FILE, NULL);
-        flags->key = g_build_filename(flags->contest, KEY_FILE, NULL);
+        flags->certificate = g_build_filename(flags->contest, CERTIFICATE_FILE, nullptr);
+        flags->key = g_build_filename(flags->contest, KEY_FILE, nullptr);
     }
-    char *default_addresses[] = {DEFAULT_ADDRESS, NULL};
+    char *default_addresses[] = {DEFAULT_ADDRESS, nullptr};
     ServerOptions options = {
         .addresses = flags->listen ? flags->listen : default_addresses,
         .certificate = flags->certificate,
@@ -136,7 +136,7 @@ int main(int argc, char **argv) {
     g_set_print_handler(print_as_is);
     g_auto(Flags)
         flags = {.memory = 1024, .patience = 60, .threads = (int)MIN(g_get_num_processors(), MOST_THREADS)};
-    Error error = {0};
+    Error error = {};
     bool is_command = argc > 1 && strcmp(argv[1], "contest") == 0;
     if (is_command && contest_command(argc - 1, argv + 1, &error))
         return 0;

@@ -32,7 +32,7 @@ static bool check(Store *store, int status) {
 
 static void run_script(Store *store, const char *sql) {
     if (!store->failure.code)
-        check(store, sqlite3_exec(store->database, sql, NULL, NULL, NULL));
+        check(store, sqlite3_exec(store->database, sql, nullptr, nullptr, nullptr));
 }
 
 static int wait_for_lock(void *context, int polls) {
@@ -46,7 +46,7 @@ static int bound_log(void *context, sqlite3 *database, const char *name, int pag
     store->stuck_pages = pages < store->stuck_pages ? 0 : store->stuck_pages;
     int seen = -1; /* and so it stays while another checkpoint is under way */
     if (pages - store->stuck_pages >= LONGEST_LOG_PAGES &&
-        sqlite3_wal_checkpoint_v2(database, name, SQLITE_CHECKPOINT_RESTART, &seen, NULL) != SQLITE_OK &&
+        sqlite3_wal_checkpoint_v2(database, name, SQLITE_CHECKPOINT_RESTART, &seen, nullptr) != SQLITE_OK &&
         seen >= 0)
         store->stuck_pages = pages;
     return SQLITE_OK;
@@ -59,18 +59,18 @@ static void finalize(gpointer statement) {
 /* Absolute, so that SQLite cannot take it for a URI. */
 static char *path_in(const char *folder) {
     g_autofree char *here = g_path_is_absolute(folder) ? g_strdup("/") : g_get_current_dir();
-    return g_build_filename(here, folder, STORE_FILE, NULL);
+    return g_build_filename(here, folder, STORE_FILE, nullptr);
 }
 
 static Store *connect_to(const char *path, StoreUse use) {
     Store *store = g_new0(Store, 1);
     store->use = use;
-    store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+    store->statements = g_hash_table_new_full(nullptr, nullptr, nullptr, finalize);
     int mode = use == STORE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
-    if (!check(store, sqlite3_open_v2(path, &store->database, mode | SQLITE_OPEN_NOMUTEX, NULL)))
+    if (!check(store, sqlite3_open_v2(path, &store->database, mode | SQLITE_OPEN_NOMUTEX, nullptr)))
         return store;
     sqlite3_busy_handler(store->database, wait_for_lock, store);
-    sqlite3_wal_hook(store->database, use == STORE_SERVE ? bound_log : NULL, store);
+    sqlite3_wal_hook(store->database, use == STORE_SERVE ? bound_log : nullptr, store);
     run_script(store, "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY");
     if (use == STORE_SERVE) /* a turn that spills out of the cache has its log's checksums worked out twice */
         run_script(store, "PRAGMA cache_size = -32768");
@@ -120,7 +120,7 @@ Store *store_open(const char *folder, StoreUse use, Error *error) {
     if (check_version(store, error))
         return g_steal_pointer(&store);
     error_at(error, "%s", path);
-    return NULL;
+    return nullptr;
 }
 
 void store_close(Store *store) {
@@ -148,7 +148,7 @@ bool store_ok(const Store *store, Error *error) {
 
 void store_abandon(Store *store) {
     if (in_transaction(store))
-        sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(store->database, "ROLLBACK", nullptr, nullptr, nullptr);
     store->failure.code = ERROR_NONE;
 }
 
@@ -162,11 +162,11 @@ bool store_finish(Store *store, Error *error) {
 
 /* A checkpoint alone would flush nothing while another is under way, or while a backup holds it up. */
 void store_flush(Store *store) {
-    sqlite3_file *log = NULL;
+    sqlite3_file *log = nullptr;
     sqlite3_file_control(store->database, "main", SQLITE_FCNTL_JOURNAL_POINTER, &log);
     if (log && log->pMethods)
         log->pMethods->xSync(log, SQLITE_SYNC_NORMAL);
-    sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    sqlite3_wal_checkpoint_v2(store->database, nullptr, SQLITE_CHECKPOINT_PASSIVE, nullptr, nullptr);
 }
 
 bool store_copy(Store *store, const char *folder, Error *error) {
@@ -192,10 +192,10 @@ static int bind(sqlite3_stmt *statement, int index, const Value *value) {
 
 Rows store_select_with(Store *store, const char *sql, const Value *values) {
     if (store->failure.code)
-        return (Rows){store, NULL};
+        return (Rows){store, nullptr};
     sqlite3_stmt *statement = g_hash_table_lookup(store->statements, sql);
     if (!statement && check(store, sqlite3_prepare_v3(store->database, sql, -1, SQLITE_PREPARE_PERSISTENT,
-                                                      &statement, NULL)))
+                                                      &statement, nullptr)))
         g_hash_table_insert(store->statements, (gpointer)sql, statement);
     for (int i = 0; statement && values[i].type; i++)
         check(store, bind(statement, i + 1, &values[i]));

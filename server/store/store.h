@@ -67,8 +67,8 @@ int64_t store_run_with(Store *store, const char *sql, const Value *values);
 
 #define STORE_CALL(function, store, sql, ...) function(store, sql, (const Value[]){__VA_ARGS__})
 /* These two take the SQL, and then its parameters. */
-#define store_select(store, ...) STORE_CALL(store_select_with, store, __VA_ARGS__, {0})
-#define store_run(store, ...) STORE_CALL(store_run_with, store, __VA_ARGS__, {0})
+#define store_select(store, ...) STORE_CALL(store_select_with, store, __VA_ARGS__, {})
+#define store_run(store, ...) STORE_CALL(store_run_with, store, __VA_ARGS__, {})
 
 bool rows_next(Rows *rows);
 void rows_clear(Rows *rows);

@@ -40,11 +40,11 @@ static const TeacherMethods fixed_methods = {fixed_answer, fixed_judge, fixed_wi
                                              fixed_clear};
 
 Teacher *teacher_for_target(Target *target, const char *strategy, const char *seed, Error *error) {
-    Honest honest = {0};
+    Honest honest = {};
     g_autofree char *reported =
         strategy_choose(strategy, target->class, &honest.strategy, &honest.preference, error);
     if (!reported)
-        return NULL;
+        return nullptr;
     honest.target = target_ref(target);
     FixedTeacher *fixed = g_new(FixedTeacher, 1);
     fixed->honest = honest;
@@ -60,9 +60,9 @@ static Teacher *start_adversary(const Adversary *adversary, const Spec *spec, co
             error, ERROR_BAD_INPUT,
             "the adversary %s picks its own counterexamples, so it cannot follow the strategy \"%.60s\"",
             adversary->name, strategy);
-        return NULL;
+        return nullptr;
     }
-    return spec_fits_usage(spec, adversary->usage, error) ? adversary->create(spec, seed, error) : NULL;
+    return spec_fits_usage(spec, adversary->usage, error) ? adversary->create(spec, seed, error) : nullptr;
 }
 
 static void list_adversaries(Error *error) {
@@ -76,7 +76,7 @@ static void list_adversaries(Error *error) {
 Teacher *teacher_for_spec(const char *spec, const char *strategy, const char *seed, Error *error) {
     Spec parsed;
     if (!spec_parse(&parsed, spec, error))
-        return NULL;
+        return nullptr;
     for (const Adversary *const *row = adversary_table; *row; row++)
         if (strcmp((*row)->name, parsed.name) == 0)
             return start_adversary(*row, &parsed, strategy, seed, error);
@@ -84,7 +84,7 @@ Teacher *teacher_for_spec(const char *spec, const char *strategy, const char *se
     g_autoptr(Target) target = target_generate(&parsed, seed, error);
     if (!target && error->code == ERROR_UNKNOWN_TARGET && !strchr(parsed.name, '/'))
         list_adversaries(error);
-    Teacher *teacher = target ? teacher_for_target(target, strategy, seed, error) : NULL;
+    Teacher *teacher = target ? teacher_for_target(target, strategy, seed, error) : nullptr;
     if (teacher)
         teacher->bytes +=
             target->secret.representation->weight(target->secret.value) * GENERATED_BYTES_PER_WEIGHT;

@@ -38,19 +38,16 @@ static void label_points(Honest *honest, const Points *points, Answer *answer) {
     representation_of(honest)->label(evaluator_of(honest), points, answer->labels.items);
 }
 
-static void answer_mq(Honest *honest, G_GNUC_UNUSED const Teacher *teacher, const Query *query,
-                      Answer *answer) {
+static void answer_mq(Honest *honest, const Teacher *, const Query *query, Answer *answer) {
     label_points(honest, query->points, answer);
 }
 
-static void answer_rp(Honest *honest, G_GNUC_UNUSED const Teacher *teacher, const Query *query,
-                      Answer *answer) {
+static void answer_rp(Honest *honest, const Teacher *, const Query *query, Answer *answer) {
     array_resize(&answer->labels, sets_count(query->sets));
     representation_of(honest)->possible(evaluator_of(honest), query->sets, answer->labels.items);
 }
 
-static void answer_ci(Honest *honest, G_GNUC_UNUSED const Teacher *teacher, const Query *query,
-                      Answer *answer) {
+static void answer_ci(Honest *honest, const Teacher *, const Query *query, Answer *answer) {
     array_resize(&answer->labels, sets_count(query->sets));
     representation_of(honest)->attainable(honest->target->secret.value, query->sets, query->value,
                                           answer->labels.items);
@@ -115,14 +112,13 @@ static void draw_online_example(const Teacher *teacher, size_t ahead, Points *po
     distribution_draw(&teacher->distribution, &teacher->domain, 1, &random, points);
 }
 
-static void answer_show(G_GNUC_UNUSED Honest *honest, const Teacher *teacher, const Query *query,
-                        Answer *answer) {
+static void answer_show(Honest *, const Teacher *teacher, const Query *query, Answer *answer) {
     for (size_t i = 0; i < query->count; i++)
         draw_online_example(teacher, i, &answer->points);
 }
 
 static void answer_predict(Honest *honest, const Teacher *teacher, const Query *query, Answer *answer) {
-    g_auto(Points) example = {0};
+    g_auto(Points) example = {};
     for (size_t i = 0; i < query->count && !answer_is_mistake(query, answer); i++) {
         points_reset(&example, &teacher->domain);
         draw_online_example(teacher, i, &example);
@@ -198,7 +194,7 @@ uint64_t honest_cost(const Honest *honest, const Query *query) {
 bool honest_judge(const Honest *honest, const Teacher *teacher, const Concept *hypothesis) {
     Random random;
     teacher_stream(teacher, "counterexample", &random);
-    g_auto(Points) found = {0};
+    g_auto(Points) found = {};
     points_reset(&found, &teacher->domain);
     return !strategy_first.differ(honest->target, hypothesis, &(Preference){ORDER_FIRST, &random, 0}, &found);
 }

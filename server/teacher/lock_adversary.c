@@ -41,12 +41,13 @@ static Teacher *lock_create(const Spec *spec, const char *seed, Error *error) {
     uint32_t n = 0, k = 2;
     if (!spec_required(spec, "n", 2, LIMIT_STATES, &n, error) ||
         !spec_optional(spec, "k", 2, LIMIT_ALPHABET, &k, error))
-        return NULL;
+        return nullptr;
     /* The generator checks the size and names the symbols. */
     g_autofree char *text = g_strdup_printf("dfa/lock:n=%u,k=%u", n, k);
     Spec fixed;
-    g_autoptr(Target) model = spec_parse(&fixed, text, error) ? target_generate(&fixed, seed, error) : NULL;
-    return model ? key_adversary_new(&locks, &class_dfa, &model->domain, n - 1, k, spec, seed) : NULL;
+    g_autoptr(Target) model =
+        spec_parse(&fixed, text, error) ? target_generate(&fixed, seed, error) : nullptr;
+    return model ? key_adversary_new(&locks, &class_dfa, &model->domain, n - 1, k, spec, seed) : nullptr;
 }
 
 const Adversary adversary_lock = {

@@ -122,7 +122,7 @@ static Target *matching_witness(Teacher *teacher) {
         formula_push_gate(&builder, NODE_AND, 2);
     }
     formula_push_gate(&builder, NODE_OR, matching->n / 2);
-    return target_new(teacher->class, &teacher->domain, formula_finish(&builder, &(Error){0}));
+    return target_new(teacher->class, &teacher->domain, formula_finish(&builder, &(Error){}));
 }
 
 /* Any query may need a search, but few of a batch fail, and only those cover the whole graph. */
@@ -144,11 +144,11 @@ static const TeacherMethods matching_methods = {matching_answer, matching_judge,
 static Teacher *matching_create(const Spec *spec, const char *seed, Error *error) {
     uint32_t n = 0;
     if (!spec_required(spec, "n", 2, MOST_VARIABLES, &n, error))
-        return NULL;
+        return nullptr;
     if (n % 2) {
         error_set(error, ERROR_BAD_INPUT, "%s: n=%u is odd, so the variables cannot be paired", spec->name,
                   n);
-        return NULL;
+        return nullptr;
     }
     MatchingAdversary *adversary = g_new0(MatchingAdversary, 1);
     Teacher *teacher = &adversary->teacher;

@@ -27,7 +27,7 @@ static void *conjunction(const KeyAdversary *adversary) {
     for (uint32_t i = 0; i < adversary->length; i++)
         formula_push_literal(&builder, literal_of(i, adversary->symbols[i]));
     formula_push_gate(&builder, NODE_AND, adversary->length);
-    return formula_finish(&builder, &(Error){0});
+    return formula_finish(&builder, &(Error){});
 }
 
 static void *nothing(const KeyAdversary *adversary) {
@@ -38,7 +38,7 @@ static Teacher *needle_create(const Spec *spec, const char *seed, Error *error) 
     static const KeyFamily needles = {nominate, accepts, conjunction, nothing};
     uint32_t n = 0;
     if (!spec_required(spec, "n", 1, LIMIT_VARIABLES, &n, error))
-        return NULL;
+        return nullptr;
     return key_adversary_new(&needles, &class_read_once, &(Domain){.n = n}, n, 2, spec, seed);
 }
 

@@ -4,7 +4,7 @@
 
 static bool differ_with_label(const Target *target, const Concept *hypothesis, bool label,
                               const Preference *preference, Points *found) {
-    g_auto(Points) any = {0};
+    g_auto(Points) any = {};
     points_reset(&any, &target->domain);
     if (!strategy_first.differ(target, hypothesis, preference, &any))
         return false;

@@ -2,7 +2,7 @@
  * matching. */
 #include "server/teacher/perfect_matching.h"
 
-#define NOBODY UINT32_MAX
+constexpr uint32_t NOBODY = UINT32_MAX;
 
 void matching_init(PerfectMatching *matching, uint32_t n, const Random *random) {
     *matching = (PerfectMatching){.n = n,
@@ -12,7 +12,7 @@ void matching_init(PerfectMatching *matching, uint32_t n, const Random *random) 
                                   .random = *random};
     g_autofree uint32_t *order = random_permutation(&matching->random, n);
     for (uint32_t i = 0; i < n; i++) {
-        uint64_t *row = vectors_add(&matching->neighbours, NULL);
+        uint64_t *row = vectors_add(&matching->neighbours, nullptr);
         bits_fill(row, n, true);
         bit_flip(row, i);
         matching->mates[order[i]] = order[i ^ 1];
@@ -95,7 +95,7 @@ static void open_side(Tree *tree, uint32_t vertex, uint32_t across, uint32_t bas
 
 static void shrink_blossom(Tree *tree, uint32_t one, uint32_t other) {
     uint32_t base = common_base(tree, one, other);
-    IndexArray members = {0};
+    IndexArray members = {};
     open_side(tree, one, other, base, &members);
     open_side(tree, other, one, base, &members);
     for (size_t i = 0; i < members.count; i++) {

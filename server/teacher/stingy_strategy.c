@@ -29,7 +29,7 @@ static void add_word_neighbours(Word centre, uint32_t k, Random *random, Words *
 static size_t wrong_neighbours(const Target *target, const Concept *hypothesis, const Points *candidates,
                                size_t index, Random random) {
     const Domain *domain = &target->domain;
-    g_auto(Points) neighbours = {0};
+    g_auto(Points) neighbours = {};
     points_reset(&neighbours, domain);
     if (domain->alphabet)
         add_word_neighbours(words_at(&candidates->words, index), domain->alphabet->count, &random,
@@ -52,7 +52,7 @@ static bool add_candidate(const Target *target, const Concept *hypothesis, Order
 
 static bool differ_stingily(const Target *target, const Concept *hypothesis, const Preference *preference,
                             Points *found) {
-    g_auto(Points) candidates = {0};
+    g_auto(Points) candidates = {};
     points_reset(&candidates, &target->domain);
     if (!add_candidate(target, hypothesis, ORDER_FIRST, preference->random, &candidates))
         return false;

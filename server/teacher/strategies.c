@@ -62,14 +62,14 @@ static const Strategy *strategy_named(const char *name, const ConceptClass *clas
     for (const Strategy *const *row = strategy_table; *row; row++)
         if (serves(*row, class) && strcmp((*row)->name, name) == 0)
             return *row;
-    g_autoptr(GString) valid = g_string_new(NULL);
+    g_autoptr(GString) valid = g_string_new(nullptr);
     for (const Strategy *const *row = strategy_table; *row; row++)
         if (serves(*row, class))
             g_string_append_printf(valid, "%s%s", valid->len ? ", " : "", (*row)->name);
     error_set(error, ERROR_BAD_INPUT,
               "there is no strategy \"%.60s\" for the class %s; its strategies are %s", name, class->name,
               valid->str);
-    return NULL;
+    return nullptr;
 }
 
 static char *spec_without_spaces(const Spec *spec) {
@@ -83,13 +83,13 @@ char *strategy_choose(const char *text, const ConceptClass *class, const Strateg
                       Preference *preference, Error *error) {
     Spec spec;
     if (!spec_parse(&spec, text ? text : strategy_first.name, error))
-        return NULL;
+        return nullptr;
     const Strategy *named = strategy_named(spec.name, class, error);
     if (!named || !spec_fits_usage(&spec, named->usage, error))
-        return NULL;
+        return nullptr;
     *strategy = named;
     *preference = (Preference){.order = named->order};
     if (named->configure && !named->configure(&spec, preference, error))
-        return NULL;
+        return nullptr;
     return spec_without_spaces(&spec);
 }

@@ -32,7 +32,7 @@ void teacher_answer(Teacher *teacher, const Query *query, Answer *answer) {
 }
 
 bool teacher_set_distribution(Teacher *teacher, const char *spec, Error *error) {
-    teacher->measures = spec != NULL;
+    teacher->measures = spec != nullptr;
     return !spec || distribution_parse(spec, &teacher->domain, &teacher->distribution, error);
 }
 
@@ -50,7 +50,7 @@ Measurement teacher_measure(Teacher *teacher, const Concept *hypothesis) {
     if (measurement.samples == 0)
         return measurement;
     g_autoptr(Target) target = teacher->methods->witness(teacher);
-    g_auto(Points) points = {0};
+    g_auto(Points) points = {};
     Random random;
     teacher_stream(teacher, "measurement", &random);
     for (size_t done = 0; done < measurement.samples; done += AT_ONCE) {

@@ -120,7 +120,7 @@ static void fall_back(Theorem18 *adversary, const Query *query, Answer *answer) 
 
 static void answer_eq(Theorem18 *adversary, const Query *query, Answer *answer) {
     const Formula *hypothesis = query->hypothesis->value;
-    uint64_t *vector = vectors_add(&answer->points.vectors, NULL);
+    uint64_t *vector = vectors_add(&answer->points.vectors, nullptr);
     if (!refute(adversary, hypothesis, vector)) {
         fall_back(adversary, query, answer);
         return;
@@ -172,12 +172,12 @@ static const TeacherMethods theorem18_methods = {theorem18_answer, theorem18_jud
 static Teacher *theorem18_create(const Spec *spec, const char *seed, Error *error) {
     uint32_t n = 0;
     if (!spec_required(spec, "n", 4, LIMIT_VARIABLES, &n, error))
-        return NULL;
+        return nullptr;
     uint32_t m = (uint32_t)sqrt(n);
     if (m * m != n) {
         error_set(error, ERROR_BAD_INPUT, "%s: n=%u is not a square; the nearest are %u and %u", spec->name,
                   n, m * m, (m + 1) * (m + 1));
-        return NULL;
+        return nullptr;
     }
     Theorem18 *adversary = g_new0(Theorem18, 1);
     Teacher *teacher = &adversary->teacher;

@@ -1,6 +1,5 @@
 #include "server/web/site.h"
 
-#include "common/files.h"
 #include "server/contest/organiser.h"
 #include "server/contest/standings.h"
 #include "server/web/pages.h"
@@ -21,7 +20,7 @@ static Document written(const char *type, GString *text) {
     return (Document){OK, type, g_string_free_to_bytes(text)};
 }
 
-static Document unavailable(void) {
+static Document unavailable() {
     return message(UNAVAILABLE, "the contest's database cannot be read\n");
 }
 
@@ -47,8 +46,8 @@ static bool update_standings(Site *site, int64_t now) {
                     contest_is_frozen(contest, now) << 1 | contest_is_over(contest, now);
     if (site->json && phase == site->phase && (version == site->data_version || started < site->good_until))
         return true;
-    g_auto(Standings) standings = {0};
-    if (!standings_compute(contest, AUDIENCE_PUBLIC, now, &standings, &(Error){0}))
+    g_auto(Standings) standings = {};
+    if (!standings_compute(contest, AUDIENCE_PUBLIC, now, &standings, &(Error){}))
         return false;
     GString *json = start_json(contest, now), *csv = g_string_new("\xEF\xBB\xBF"); /* Excel needs the mark */
     standings_write_json(&standings, json);
@@ -99,15 +98,15 @@ static Document info(Site *site, int64_t now) {
     return written(JSON, g_string_append(json, "]}\n"));
 }
 
-static Document reveal(Site *site, int64_t now G_GNUC_UNUSED) {
+static Document reveal(Site *site, int64_t) {
     if (!site->contest->revealed)
         return message(NOT_FOUND, "the organiser has not revealed the secret yet\n");
-    g_autoptr(GString) json = g_string_new(NULL);
-    return contest_write_reveal(site->contest, json, &(Error){0}) ? written(JSON, g_steal_pointer(&json))
-                                                                  : unavailable();
+    g_autoptr(GString) json = g_string_new(nullptr);
+    return contest_write_reveal(site->contest, json, &(Error){}) ? written(JSON, g_steal_pointer(&json))
+                                                                 : unavailable();
 }
 
-static Document health(Site *site, int64_t now G_GNUC_UNUSED) {
+static Document health(Site *site, int64_t) {
     if (g_get_monotonic_time() - site->vitals->ticked_at > SILENT_LOOP_MICROSECONDS)
         return message(UNAVAILABLE, "the server does not answer\n");
     return site->vitals->storing ? message(OK, "ok\n")
@@ -128,7 +127,7 @@ static void write_metric(GString *text, const char *name, const char *help, uint
 static Document metrics(Site *site, int64_t now) {
     const Vitals *vitals = site->vitals;
     bool frozen = contest_is_frozen(site->contest, now);
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     write_metric(text, "storing", "1 if the last write to the journal worked.", vitals->storing);
     write_metric(text, "failed_commits_total", "Loop turns whose requests were refused.",
                  vitals->failed_commits);
@@ -161,16 +160,9 @@ static const struct {
 };
 
 static Document page_at(const char *path) {
-    const char *name = strcmp(path, "/") == 0       ? "index.html"
-                       : strcmp(path, "/join") == 0 ? "join.html"
-                                                    : path + !!*path;
-    for (const Page *page = pages; page->name; page++)
-        if (strcmp(page->name, name) == 0)
-            return (Document){OK,
-                              file_has_extension(name, ".js")    ? "text/javascript; charset=utf-8"
-                              : file_has_extension(name, ".css") ? "text/css; charset=utf-8"
-                                                                 : "text/html; charset=utf-8",
-                              g_bytes_new_static(page->text, strlen(page->text))};
+    for (const Page *page = pages; page->path; page++)
+        if (strcmp(page->path, path) == 0)
+            return (Document){OK, page->type, g_bytes_new_static(page->bytes, page->size)};
     return message(NOT_FOUND, "there is no such page\n");
 }
 
@@ -179,7 +171,7 @@ Document site_get(Site *site, const char *path) {
         if (strcmp(routes[i].path, path) != 0)
             continue;
         Document document =
-            contest_begin(site->contest, &(Error){0}) ? routes[i].get(site, time_now()) : unavailable();
+            contest_begin(site->contest, &(Error){}) ? routes[i].get(site, time_now()) : unavailable();
         store_abandon(site->contest->store);
         return document;
     }

@@ -26,7 +26,7 @@ static Document get(void *site, const char *path) {
  */
 static bool load_http(Web *web, Error *error) {
     void *module = dlopen("querent-http.so", RTLD_LAZY);
-    web->http = module ? dlsym(module, "querent_http") : NULL;
+    web->http = module ? dlsym(module, "querent_http") : nullptr;
     return web->http ||
            error_set(error, ERROR_BAD_INPUT, "--http needs the installed lib/querent folder: %s", dlerror());
 }
@@ -41,12 +41,12 @@ static void stop_daemon(Web *web) {
 bool web_reload(Web *web, Error *error) {
     const WebOptions *options = &web->options;
     bool pinned = g_str_has_prefix(web->site.game_address, "tls:"), tls = web->address.tls;
-    g_autofree char *pin = pinned ? certificate_pin(options->certificate, error) : NULL;
-    g_autofree char *certificate = NULL, *key = NULL;
+    g_autofree char *pin = pinned ? certificate_pin(options->certificate, error) : nullptr;
+    g_autofree char *certificate = nullptr, *key = nullptr;
     if (pinned && !pin)
         return false;
-    if (tls && !(g_file_get_contents(options->certificate, &certificate, NULL, NULL) &&
-                 g_file_get_contents(options->key, &key, NULL, NULL)))
+    if (tls && !(g_file_get_contents(options->certificate, &certificate, nullptr, nullptr) &&
+                 g_file_get_contents(options->key, &key, nullptr, nullptr)))
         return error_set(error, ERROR_BAD_INPUT, "cannot read %s and %s", options->certificate, options->key);
     stop_daemon(web);
     g_free(web->site.pin);
@@ -75,7 +75,7 @@ static bool bind_listener(Web *web, const char *text, Error *error) {
         return false;
     Address real = web->address;
     real.tls = false;
-    getnameinfo((struct sockaddr *)&bound, length, NULL, 0, real.port, sizeof real.port, NI_NUMERICSERV);
+    getnameinfo((struct sockaddr *)&bound, length, nullptr, 0, real.port, sizeof real.port, NI_NUMERICSERV);
     g_autofree char *place = address_text(&real);
     web->url = g_strdup_printf("%s://%s/", web->address.tls ? "https" : "http", place);
     return true;
@@ -101,7 +101,7 @@ Web *web_start(const WebOptions *options, Error *error) {
         bind_listener(web, options->address, error) && web_reload(web, error))
         return web;
     web_stop(web);
-    return NULL;
+    return nullptr;
 }
 
 const char *web_url(const Web *web) {

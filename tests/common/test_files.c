@@ -8,12 +8,12 @@
 
 static char *folder;
 
-static void enter_folder(void) {
-    folder = g_dir_make_tmp("querent-XXXXXX", NULL);
+static void enter_folder() {
+    folder = g_dir_make_tmp("querent-XXXXXX", nullptr);
     cr_assert(folder && chdir(folder) == 0);
 }
 
-static void remove_folder(void) {
+static void remove_folder() {
     unlink("file");
     unlink("link");
     rmdir(folder);
@@ -23,7 +23,7 @@ static void remove_folder(void) {
 TestSuite(files, .init = enter_folder, .fini = remove_folder);
 
 static void save(const char *path, const char *text, int mode) {
-    cr_assert(file_write(path, text, strlen(text), mode, &(Error){0}));
+    cr_assert(file_write(path, text, strlen(text), mode, &(Error){}));
 }
 
 static mode_t mode_of(const char *path) {
@@ -33,14 +33,14 @@ static mode_t mode_of(const char *path) {
 }
 
 static void expect_unreadable(const char *path, ErrorCode code, const char *cause) {
-    Error error = {0};
+    Error error = {};
     cr_expect(!file_read_json(path, &error) && error.code == code && strstr(error.message, cause), "%s",
               error.message);
 }
 
 Test(files, a_byte_order_mark_and_crlf_change_nothing) {
     save("file", "\xEF\xBB\xBF{\r\n\"a\": 1\r\n}\r\n", 0666);
-    g_autoptr(cJSON) json = file_read_json("file", &(Error){0});
+    g_autoptr(cJSON) json = file_read_json("file", &(Error){});
     cr_assert_eq(json_member(json, "a")->valueint, 1);
 }
 
@@ -89,7 +89,7 @@ Test(files, a_secret_is_private_even_over_a_public_file_or_through_a_link) {
     cr_expect_eq(mode_of("file"), 0600);
     cr_assert_eq(chmod("file", 0644), 0);
     save("link", "new", 0600);
-    g_autoptr(GString) text = file_read_text("file", &(Error){0});
+    g_autoptr(GString) text = file_read_text("file", &(Error){});
     cr_expect(g_file_test("link", G_FILE_TEST_IS_SYMLINK) && mode_of("file") == 0600);
     cr_expect_str_eq(text->str, "new");
 }

@@ -3,7 +3,7 @@
 #include <criterion/criterion.h>
 
 static void expect_refusal(const char *text, size_t length, const char *cause) {
-    Error error = {0};
+    Error error = {};
     g_autoptr(cJSON) value = json_parse(text, length, 8, &error);
     cr_expect(!value && strstr(error.message, cause), "%s: %s", text, error.message);
 }
@@ -27,10 +27,10 @@ Test(json, what_cjson_would_misread_is_refused_with_its_place) {
 
 Test(json, escapes_and_commas_inside_strings_are_text) {
     const char *text = " [\"\\\\u0000\", \"\\\",,,,,,,,,[{\", \"\\u00e9\"] \r\n";
-    g_autoptr(cJSON) value = json_parse(text, strlen(text), 4, &(Error){0});
+    g_autoptr(cJSON) value = json_parse(text, strlen(text), 4, &(Error){});
     cr_assert(value);
-    g_autoptr(Names) names = json_read_names(value, "names", 3, &(Error){0});
-    g_autoptr(GString) json = g_string_new(NULL);
+    g_autoptr(Names) names = json_read_names(value, "names", 3, &(Error){});
+    g_autoptr(GString) json = g_string_new(nullptr);
     json_write_names(json, names);
     cr_assert_str_eq(json->str, "[\"\\\\u0000\",\"\\\",,,,,,,,,[{\",\"é\"]");
 }
@@ -40,24 +40,24 @@ Test(json, whole_numbers_are_exact) {
     for (size_t i = 0; i < G_N_ELEMENTS(refused); i++) {
         g_autoptr(cJSON) item = cJSON_Parse(refused[i]);
         cr_expect_not(
-            json_read_integer(item, "n", -JSON_INTEGER_MAX, JSON_INTEGER_MAX, &(int64_t){0}, &(Error){0}));
+            json_read_integer(item, "n", -JSON_INTEGER_MAX, JSON_INTEGER_MAX, &(int64_t){}, &(Error){}));
     }
-    g_autoptr(GString) json = g_string_new(NULL);
+    g_autoptr(GString) json = g_string_new(nullptr);
     json_write_integer(json, INT64_MIN);
     json_write_integer(json, 0);
     cr_assert_str_eq(json->str, "-92233720368547758080");
 }
 
 Test(names, they_know_their_places_and_whether_each_is_one_character) {
-    g_autoptr(Names) letters = names_new((const char *[]){"é", "b"}, 2, &(Error){0});
-    g_autoptr(Names) longer = names_new((const char *[]){"a", "ab"}, 2, &(Error){0});
+    g_autoptr(Names) letters = names_new((const char *[]){"é", "b"}, 2, &(Error){});
+    g_autoptr(Names) longer = names_new((const char *[]){"a", "ab"}, 2, &(Error){});
     uint32_t index = 9;
     cr_assert(names_find(letters, "é", &index) && index == 0 && !names_find(letters, "e", &index));
     cr_assert(letters->single_characters && !longer->single_characters);
     g_autofree char *long_name = g_strnfill(LIMIT_NAME_BYTES + 1, 'a');
     const char *const refused[] = {"", "a", "\xff", long_name};
     for (size_t i = 0; i < G_N_ELEMENTS(refused); i++)
-        cr_expect_null(names_new((const char *[]){"a", refused[i]}, 2, &(Error){0}));
+        cr_expect_null(names_new((const char *[]){"a", refused[i]}, 2, &(Error){}));
 }
 
 Test(target_json, a_target_is_written_as_it_is_read) {
@@ -69,8 +69,8 @@ Test(target_json, a_target_is_written_as_it_is_read) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autoptr(cJSON) object = cJSON_Parse(files[i]);
-        g_autoptr(Target) target = target_read(object, &(Error){0});
-        g_autoptr(GString) json = g_string_new(NULL);
+        g_autoptr(Target) target = target_read(object, &(Error){});
+        g_autoptr(GString) json = g_string_new(nullptr);
         target_write(target, json);
         cr_expect_str_eq(json->str, files[i]);
     }
@@ -93,7 +93,7 @@ Test(target_json, a_bad_target_is_refused_with_the_cause) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(cJSON) object = cJSON_Parse(cases[i][0]);
-        Error error = {0};
+        Error error = {};
         cr_expect(!target_read(object, &error) && strstr(error.message, cases[i][1]), "%s: %s", cases[i][0],
                   error.message);
     }

@@ -35,7 +35,7 @@ static void expect_share(size_t hits, size_t trials, double p) {
 Test(random, every_permutation_is_equally_likely) {
     Random random;
     random_init(&random, "shuffle", "test", 0);
-    size_t seen[3][3] = {0};
+    size_t seen[3][3] = {};
     for (int i = 0; i < 60000; i++) {
         g_autofree uint32_t *order = random_permutation(&random, 3);
         seen[order[0]][order[1]]++;
@@ -50,7 +50,7 @@ static void draw(const char *spec, const Domain *domain, Points *points) {
     Random random;
     random_init(&random, spec, "test", 0);
     Distribution distribution;
-    cr_assert(distribution_parse(spec, domain, &distribution, &(Error){0}));
+    cr_assert(distribution_parse(spec, domain, &distribution, &(Error){}));
     points_reset(points, domain);
     distribution_draw(&distribution, domain, DRAWS, &random, points);
 }
@@ -65,18 +65,18 @@ Test(distribution, bits_have_the_chance_that_is_named) {
                  {"product:p=0.3", 0.3},
                  {"product:p=0.001", 0.001}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_auto(Points) points = {0};
+        g_auto(Points) points = {};
         draw(cases[i].spec, &(Domain){.n = 70}, &points);
         expect_share(bits_ones(points.vectors.blocks.items, DRAWS * 128), DRAWS * 70, cases[i].p);
     }
 }
 
 Test(distribution, weights_and_lengths_are_uniform) {
-    g_auto(Points) vectors = {0}, words = {0};
-    g_autoptr(Names) alphabet = names_new((const char *[]){"a", "b"}, 2, &(Error){0});
+    g_auto(Points) vectors = {}, words = {};
+    g_autoptr(Names) alphabet = names_new((const char *[]){"a", "b"}, 2, &(Error){});
     draw("mixed", &(Domain){.n = 4}, &vectors);
     draw("uniform:min=2,max=6", &(Domain){.alphabet = alphabet}, &words);
-    size_t weights[5] = {0}, lengths[5] = {0};
+    size_t weights[5] = {}, lengths[5] = {};
     for (size_t i = 0; i < DRAWS; i++) {
         weights[bits_ones(vectors_at(&vectors.vectors, i), 4)]++;
         lengths[words_at(&words.words, i).length - 2]++;
@@ -88,12 +88,12 @@ Test(distribution, weights_and_lengths_are_uniform) {
 }
 
 Test(distribution, one_that_does_not_suit_the_domain_is_refused) {
-    g_autoptr(Names) alphabet = names_new((const char *[]){"a"}, 1, &(Error){0});
+    g_autoptr(Names) alphabet = names_new((const char *[]){"a"}, 1, &(Error){});
     const char *const for_vectors[] = {"normal", "product", "product:p=2", "uniform:max=3"};
     const char *const for_words[] = {"mixed", "uniform:max=1001", "uniform:min=5,max=4", "uniform:p=0.5"};
     for (size_t i = 0; i < G_N_ELEMENTS(for_words); i++) {
-        cr_expect_not(distribution_parse(for_vectors[i], &(Domain){.n = 1}, &(Distribution){0}, &(Error){0}));
-        cr_expect_not(distribution_parse(for_words[i], &(Domain){.alphabet = alphabet}, &(Distribution){0},
-                                         &(Error){0}));
+        cr_expect_not(distribution_parse(for_vectors[i], &(Domain){.n = 1}, &(Distribution){}, &(Error){}));
+        cr_expect_not(
+            distribution_parse(for_words[i], &(Domain){.alphabet = alphabet}, &(Distribution){}, &(Error){}));
     }
 }

@@ -12,8 +12,8 @@ static bool read_spec(const char *text, uint32_t *n, double *p, Error *error) {
 Test(spec, spaces_and_a_last_comma_do_not_matter) {
     uint32_t n = 0;
     double p = 0.5;
-    cr_assert(read_spec("g:n=7", &n, &p, &(Error){0}) && n == 7 && p == 0.5);
-    cr_assert(read_spec(" g : prob = 0.25 , n = 100, ", &n, &p, &(Error){0}) && n == 100 && p == 0.25);
+    cr_assert(read_spec("g:n=7", &n, &p, &(Error){}) && n == 7 && p == 0.5);
+    cr_assert(read_spec(" g : prob = 0.25 , n = 100, ", &n, &p, &(Error){}) && n == 100 && p == 0.25);
 }
 
 Test(spec, a_bad_one_is_refused_with_the_cause) {
@@ -37,8 +37,8 @@ Test(spec, a_bad_one_is_refused_with_the_cause) {
         {long_text, "256 bytes", ERROR_TOO_LARGE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Error error = {0};
-        cr_expect_not(read_spec(cases[i].text, &(uint32_t){0}, &(double){0}, &error));
+        Error error = {};
+        cr_expect_not(read_spec(cases[i].text, &(uint32_t){}, &(double){}, &error));
         cr_expect(error.code == cases[i].code && strstr(error.message, cases[i].cause), "%s: %s",
                   cases[i].text, error.message);
     }

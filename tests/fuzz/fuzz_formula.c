@@ -10,10 +10,10 @@ static void check_class(const char *name, char *text) {
     g_auto(Concept) first = {
         methods, methods->read(&(cJSON){.type = cJSON_String, .valuestring = text}, &domain, &error)};
     if (!first.value) {
-        g_assert(g_utf8_validate(error.message, -1, NULL));
+        g_assert(g_utf8_validate(error.message, -1, nullptr));
         return;
     }
-    g_autoptr(GString) printed = g_string_new(NULL);
+    g_autoptr(GString) printed = g_string_new(nullptr);
     methods->write(first.value, false, printed);
     g_autoptr(cJSON) json = cJSON_Parse(printed->str);
     g_auto(Concept) second = {methods, methods->read(json, &domain, &error)};
@@ -21,7 +21,7 @@ static void check_class(const char *name, char *text) {
 
     Random random;
     random_init(&random, "", "", 0);
-    g_auto(Points) found = {0};
+    g_auto(Points) found = {};
     points_reset(&found, &domain);
     g_assert(!methods->differ(first.value, second.value, &(Preference){ORDER_FIRST, &random, 0}, &found));
 }

@@ -4,7 +4,7 @@
 #include "tests/fuzz/fuzz.h"
 
 static void check_reply(const GString *output) {
-    Error error = {0};
+    Error error = {};
     g_assert(output->len > 0 && strchr(output->str, '\n') == output->str + output->len - 1);
     g_autoptr(cJSON) reply = json_parse(output->str, output->len, SIZE_MAX, &error);
     g_assert(reply && (reply_is_ok(reply, &error) || error.code < ERROR_BAD_INPUT));
@@ -26,12 +26,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     Service service;
     Peer peer;
-    Host *host = lab_new(NULL, NULL, &(Error){0});
-    service_init(&service, NULL, host, 2);
+    Host *host = lab_new(nullptr, nullptr, &(Error){});
+    service_init(&service, nullptr, host, 2);
     service.quiet = service.may_stall = true;
-    peer_init(&peer, &service, NULL);
+    peer_init(&peer, &service, nullptr);
 
-    LineBuffer input = {0};
+    LineBuffer input = {};
     char *space = memcpy(lines_space(&input, &(size_t){size + 1}), data, size);
     space[size] = '\n';
     lines_filled(&input, size + 1);

@@ -10,7 +10,7 @@ static Domain numbered_alphabet(uint32_t k) {
     g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
     for (uint32_t i = 0; i < k; i++)
         g_ptr_array_add(items, g_strdup_printf("%u", i));
-    return (Domain){.alphabet = names_new((const char *const *)items->pdata, k, &(Error){0})};
+    return (Domain){.alphabet = names_new((const char *const *)items->pdata, k, &(Error){})};
 }
 
 /* `members` starts with a comma, as writers leave it. */
@@ -43,12 +43,12 @@ static void expect_same_points(const Points *one, const Points *other) {
 
 /* Sends the points in parts that each have `field`, and returns the number of parts. */
 static size_t send_points(const Points *points, const Domain *domain, const char *field) {
-    g_auto(Points) arrived = {0};
-    g_auto(ReceivedQuery) received = {0};
+    g_auto(Points) arrived = {};
+    g_auto(ReceivedQuery) received = {};
     points_reset(&arrived, domain);
     size_t parts = 0;
     for (size_t start = 0; start < points_count(points); parts++) {
-        g_autoptr(GString) json = g_string_new(NULL);
+        g_autoptr(GString) json = g_string_new(nullptr);
         start += query_write(&(Query){QUERY_MQ, .points = points}, start, domain, json);
         cr_assert(strstr(json->str, field) && json->len < LIMIT_LINE_BYTES);
         Error error;
@@ -66,7 +66,7 @@ Test(queries, packed_vectors_of_every_width_arrive_whole) {
     for (uint32_t n = 1; n <= 200; n++) {
         g_auto(Points) points = {.vectors.n = n};
         for (size_t i = 0; i < 1 + n % 7; i++)
-            random_bits(&random, vectors_add(&points.vectors, NULL), n);
+            random_bits(&random, vectors_add(&points.vectors, nullptr), n);
         cr_assert_eq(send_points(&points, &(Domain){.n = n}, "packed"), 1);
     }
 }
@@ -88,7 +88,7 @@ Test(queries, words_arrive_whole_over_alphabets_of_every_width) {
     const uint32_t sizes[] = {1, 2, 64, 65, LIMIT_ALPHABET};
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         Domain domain = numbered_alphabet(sizes[i]);
-        g_auto(Points) points = {0};
+        g_auto(Points) points = {};
         distribution_draw(&(Distribution){.max = 9}, &domain, 500, &random, &points);
         send_points(&points, &domain, "packed");
         domain_clear(&domain);
@@ -109,7 +109,7 @@ Test(queries, a_batch_past_the_limit_goes_in_parts) {
 }
 
 static void expect_one_meaning(const char *const *forms, const Domain *domain) {
-    g_auto(ReceivedQuery) plain = {0}, other = {0};
+    g_auto(ReceivedQuery) plain = {}, other = {};
     Error error;
     cr_assert(receive(forms[0], QUERY_MQ, domain, &plain, &error));
     while (*++forms) {
@@ -120,26 +120,26 @@ static void expect_one_meaning(const char *const *forms, const Domain *domain) {
 
 Test(queries, the_forms_of_a_batch_agree) {
     expect_one_meaning((const char *[]){",\"xs\":[\"1000000001\",\"0101000001\"]", ",\"packed\":\"01020A02\"",
-                                        ",\"base\":\"1000000001\",\"flips\":[[],[4,1,2,2]]", NULL},
+                                        ",\"base\":\"1000000001\",\"flips\":[[],[4,1,2,2]]", nullptr},
                        &(Domain){.n = 10});
     Domain domain = numbered_alphabet(2);
     expect_one_meaning((const char *[]){",\"xs\":[[],[\"0\"],[\"1\"],[\"1\",\"0\"]]",
                                         ",\"xs\":[\"\",\"0\",\"1\",\"10\"]", ",\"packed\":\".0.1.10.\"",
-                                        ",\"prefixes\":[\"\",\"1\"],\"suffixes\":\".0.\"", NULL},
+                                        ",\"prefixes\":[\"\",\"1\"],\"suffixes\":\".0.\"", nullptr},
                        &domain);
     domain_clear(&domain);
 }
 
 Test(queries, assignments_keep_their_literals_and_value) {
-    g_auto(LiteralSets) sets = {0};
-    sets_add(&sets, (LiteralSet){0});
+    g_auto(LiteralSets) sets = {};
+    sets_add(&sets, (LiteralSet){});
     sets_add(&sets, (LiteralSet){(Literal[]){65536, -65536, 1}, 3});
     Domain domain = {.n = 65536};
-    g_autoptr(GString) json = g_string_new(NULL);
+    g_autoptr(GString) json = g_string_new(nullptr);
     cr_assert_eq(query_write(&(Query){QUERY_CI, .sets = &sets, .value = true}, 0, &domain, json), 2);
     cr_assert_str_eq(json->str, ",\"value\":1,\"sets\":[[],[65536,-65536,1]]");
-    g_auto(ReceivedQuery) received = {0};
-    cr_assert(receive(json->str, QUERY_CI, &domain, &received, &(Error){0}));
+    g_auto(ReceivedQuery) received = {};
+    cr_assert(receive(json->str, QUERY_CI, &domain, &received, &(Error){}));
     cr_assert(received.query.value && sets_at(&received.sets, 0).size == 0);
     cr_assert_arr_eq(sets_at(&received.sets, 1).literals, sets.literals.items, 3 * sizeof(Literal));
 }
@@ -148,17 +148,17 @@ Test(queries, packed_sets_of_every_width_arrive_whole) {
     const uint32_t sizes[] = {1, 32, 33, 2048, 2049, LIMIT_VARIABLES};
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         Domain domain = {.n = sizes[i]};
-        g_auto(LiteralSets) sets = {0};
+        g_auto(LiteralSets) sets = {};
         for (uint32_t code = 0; code < 2 * domain.n + 40; code++) {
             sets_extend(&sets, literal_of(code / 2 % domain.n, code % 2));
             for (uint32_t ends = code % 7 == 0 ? 2 : 0; ends > 0; ends--)
                 sets_end(&sets);
         }
         sets_end(&sets);
-        g_autoptr(GString) json = g_string_new(NULL);
+        g_autoptr(GString) json = g_string_new(nullptr);
         cr_assert_eq(query_write(&(Query){QUERY_RP, .sets = &sets}, 0, &domain, json), sets_count(&sets));
-        g_auto(ReceivedQuery) received = {0};
-        cr_assert(!strchr(json->str, '[') && receive(json->str, QUERY_RP, &domain, &received, &(Error){0}));
+        g_auto(ReceivedQuery) received = {};
+        cr_assert(!strchr(json->str, '[') && receive(json->str, QUERY_RP, &domain, &received, &(Error){}));
         cr_assert_eq(sets_count(&received.sets), sets_count(&sets));
         cr_assert_arr_eq(received.sets.ends.items, sets.ends.items, sets_count(&sets) * sizeof(size_t));
         cr_assert_arr_eq(received.sets.literals.items, sets.literals.items,
@@ -173,8 +173,8 @@ typedef struct Refusal {
 } Refusal;
 
 static void expect_refusal(Refusal refusal, const Domain *domain) {
-    g_auto(ReceivedQuery) received = {0};
-    Error error = {0};
+    g_auto(ReceivedQuery) received = {};
+    Error error = {};
     cr_assert_not(receive(refusal.members, refusal.kind, domain, &received, &error), "%.80s",
                   refusal.members);
     cr_expect(error.code == refusal.code && strstr(error.message, refusal.cause), "%.80s: %s",
@@ -256,7 +256,7 @@ Test(queries, what_a_line_expands_to_is_limited) {
     expect_refusal((Refusal){QUERY_RP, ERROR_TOO_LARGE, sets, "65536 queries"}, &(Domain){.n = 1});
 
     g_autofree char *base = g_strnfill(LIMIT_VARIABLES, '0');
-    g_autoptr(GString) members = g_string_new(NULL);
+    g_autoptr(GString) members = g_string_new(nullptr);
     g_string_printf(members, ",\"base\":\"%s\",\"flips\":[[]", base);
     for (int i = 0; i < LIMIT_BATCH_BITS / LIMIT_VARIABLES; i++)
         g_string_append(members, ",[]");
@@ -284,8 +284,8 @@ Test(queries, a_reply_is_written_as_it_is_read) {
         {QUERY_PREDICT, ",\"ys\":\"0000\"", ",\"ys\":\"01\",\"mistake\":true"},
     };
     Domain domain = {.n = 2};
-    g_auto(ReceivedQuery) received = {0};
-    g_auto(Answer) answer = {0};
+    g_auto(ReceivedQuery) received = {};
+    g_auto(Answer) answer = {};
     for (size_t i = 0; i < G_N_ELEMENTS(exchanges); i++) {
         Error error;
         cr_assert(receive(exchanges[i].request, exchanges[i].kind, &domain, &received, &error));
@@ -294,7 +294,7 @@ Test(queries, a_reply_is_written_as_it_is_read) {
         cr_assert(
             answer_read(reply, exchanges[i].kind, query_count(&received.query), &domain, &answer, &error),
             "%s", error.message);
-        g_autoptr(GString) json = g_string_new(NULL);
+        g_autoptr(GString) json = g_string_new(nullptr);
         answer_write(&received, &answer, &domain, json);
         cr_expect_str_eq(json->str, exchanges[i].reply);
     }
@@ -317,10 +317,10 @@ Test(queries, a_reply_of_another_form_is_refused) {
     };
     Domain domain = {.n = 2};
     for (size_t i = 0; i < G_N_ELEMENTS(replies); i++) {
-        g_auto(Answer) answer = {0};
+        g_auto(Answer) answer = {};
         answer_reset(&answer, &domain);
         g_autoptr(cJSON) reply = message(replies[i].reply);
-        cr_expect_not(answer_read(reply, replies[i].kind, 2, &domain, &answer, &(Error){0}), "%s",
+        cr_expect_not(answer_read(reply, replies[i].kind, 2, &domain, &answer, &(Error){}), "%s",
                       replies[i].reply);
     }
 }
@@ -328,15 +328,15 @@ Test(queries, a_reply_of_another_form_is_refused) {
 Test(queries, the_most_examples_fit_in_a_line) {
     g_autofree char *escaped = g_strnfill(LIMIT_NAME_BYTES, '\1');
     Domain domains[] = {{.n = LIMIT_VARIABLES},
-                        {.alphabet = names_new((const char *[]){escaped}, 1, &(Error){0})}};
+                        {.alphabet = names_new((const char *[]){escaped}, 1, &(Error){})}};
     Random random;
     random_init(&random, "most", "test", 0);
     for (size_t i = 0; i < G_N_ELEMENTS(domains); i++) {
-        g_auto(Answer) answer = {0};
+        g_auto(Answer) answer = {};
         answer_reset(&answer, &domains[i]);
         Distribution longest = {.min = LONGEST_EXAMPLE, .max = LONGEST_EXAMPLE};
         distribution_draw(&longest, &domains[i], examples_limit(&domains[i]), &random, &answer.points);
-        g_autoptr(GString) json = g_string_new(NULL);
+        g_autoptr(GString) json = g_string_new(nullptr);
         answer_write(&(ReceivedQuery){.query.kind = QUERY_SHOW}, &answer, &domains[i], json);
         cr_expect(json->len > LIMIT_LINE_BYTES / 2 && json->len < LIMIT_LINE_BYTES);
         domain_clear(&domains[i]);

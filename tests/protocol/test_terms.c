@@ -3,17 +3,17 @@
 #include <criterion/criterion.h>
 
 static cJSON *parsed(const char *text) {
-    return json_parse(text, strlen(text), 1000, &(Error){0});
+    return json_parse(text, strlen(text), 1000, &(Error){});
 }
 
 Test(terms, they_are_written_as_they_are_read) {
     g_autoptr(cJSON) object =
         parsed("{\"budget\":{\"rp\":0,\"mq\":999999999999999},\"queries\":[\"ci\",\"mq\"],"
                "\"seed\":-7,\"strategy\":\"last\",\"target\":\"a\\\"b\",\"distribution\":\"mixed\"}");
-    g_auto(Terms) terms = {0};
-    cr_assert(terms_read(object, &terms, &(Error){0}));
+    g_auto(Terms) terms = {};
+    cr_assert(terms_read(object, &terms, &(Error){}));
     g_auto(Terms) copy = terms_copy(&terms);
-    g_autoptr(GString) json = g_string_new(NULL);
+    g_autoptr(GString) json = g_string_new(nullptr);
     terms_write(&copy, json);
     cr_assert_str_eq(
         json->str, ",\"target\":\"a\\\"b\",\"strategy\":\"last\",\"seed\":\"-7\",\"distribution\":\"mixed\","
@@ -34,8 +34,8 @@ Test(terms, bad_ones_are_refused_by_name) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(cJSON) object = parsed(cases[i][0]);
-        g_auto(Terms) terms = {0};
-        Error error = {0};
+        g_auto(Terms) terms = {};
+        Error error = {};
         cr_expect(!terms_read(object, &terms, &error) && strstr(error.message, cases[i][1]), "%s: %s",
                   cases[i][0], error.message);
     }
@@ -57,12 +57,12 @@ Test(terms, counts_survive_the_wire_and_always_hold_the_fixed_keys) {
                      .longest_counterexample = 5,
                      .mistakes = 1},
            back;
-    g_autoptr(GString) json = g_string_new(NULL);
+    g_autoptr(GString) json = g_string_new(nullptr);
     counts_write(&counts, json);
     cr_assert(g_str_has_prefix(json->str,
                                "{\"mq\":0,\"eq\":2,\"rp\":0,\"predict\":9,\"mistakes\":1,\"requests\":3"));
     g_autoptr(cJSON) object = parsed(json->str);
-    cr_assert(counts_read(object, &back, &(Error){0}));
+    cr_assert(counts_read(object, &back, &(Error){}));
     cr_assert_arr_eq(&back, &counts, sizeof counts);
 }
 

@@ -12,7 +12,7 @@ Test(address, it_is_written_as_it_is_read) {
                                  "unix:/a:b",      "tls:host:1",  "tls:unix:s"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         Address address;
-        cr_assert(address_parse(texts[i], &address, &(Error){0}), "%s", texts[i]);
+        cr_assert(address_parse(texts[i], &address, &(Error){}), "%s", texts[i]);
         g_autofree char *text = address_text(&address);
         cr_expect_str_eq(text, texts[i]);
     }
@@ -20,11 +20,11 @@ Test(address, it_is_written_as_it_is_read) {
 
 Test(address, bad_ones_are_refused) {
     g_autofree char *name = g_strnfill(300, 'a');
-    g_autofree char *path = g_strconcat("unix:", name, NULL), *host = g_strconcat(name, ":1", NULL);
+    g_autofree char *path = g_strconcat("unix:", name, nullptr), *host = g_strconcat(name, ":1", nullptr);
     const char *const texts[] = {"",     "8950", ":1",    "a:",   "a:65536",    "a:-1", "::1:80",
                                  "[]:1", "[:1",  "unix:", "tls:", "http://a:1", path,   host};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        cr_expect_not(address_parse(texts[i], &(Address){0}, &(Error){0}), "%s", texts[i]);
+        cr_expect_not(address_parse(texts[i], &(Address){}, &(Error){}), "%s", texts[i]);
 }
 
 Test(address, only_loopback_is_loopback) {
@@ -32,8 +32,8 @@ Test(address, only_loopback_is_loopback) {
                                  "0.0.0.0:1",   "[::]:1",      "192.0.2.1:1"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         Address address;
-        cr_assert(address_parse(texts[i], &address, &(Error){0}));
-        struct addrinfo *found = address_resolve(&address, &(Error){0});
+        cr_assert(address_parse(texts[i], &address, &(Error){}));
+        struct addrinfo *found = address_resolve(&address, &(Error){});
         cr_expect_eq(address_is_loopback(found->ai_addr), i < 3, "%s", texts[i]);
         freeaddrinfo(found);
     }
@@ -42,8 +42,8 @@ Test(address, only_loopback_is_loopback) {
 Test(lines, they_are_the_same_however_the_bytes_arrive) {
     const char stream[] = "one\n\r\n\n two \r\n \t\nthree\nfo";
     for (size_t piece = 1; piece < sizeof stream; piece++) {
-        LineBuffer buffer = {0};
-        g_autoptr(GString) seen = g_string_new(NULL);
+        LineBuffer buffer = {};
+        g_autoptr(GString) seen = g_string_new(nullptr);
         for (size_t done = 0; done < strlen(stream); done += piece) {
             size_t count = MIN(piece, strlen(stream) - done), room = count;
             memcpy(lines_space(&buffer, &room), stream + done, count);
@@ -69,12 +69,12 @@ Test(hex, every_character_is_read_as_glib_reads_it) {
     }
 }
 
-static X509 *new_certificate(void) {
-    EVP_PKEY *key = EVP_PKEY_Q_keygen(NULL, NULL, "ED25519");
+static X509 *new_certificate() {
+    EVP_PKEY *key = EVP_PKEY_Q_keygen(nullptr, nullptr, "ED25519");
     X509 *certificate = X509_new();
     X509_gmtime_adj(X509_getm_notBefore(certificate), 0);
     X509_gmtime_adj(X509_getm_notAfter(certificate), 1);
-    cr_assert(X509_set_pubkey(certificate, key) && X509_sign(certificate, key, NULL));
+    cr_assert(X509_set_pubkey(certificate, key) && X509_sign(certificate, key, nullptr));
     EVP_PKEY_free(key);
     return certificate;
 }
@@ -82,7 +82,7 @@ static X509 *new_certificate(void) {
 Test(tls, a_pin_matches_its_certificate_alone_however_it_is_printed) {
     X509 *certificate = new_certificate(), *other = new_certificate();
     g_autofree char *pin = tls_fingerprint(certificate);
-    g_autoptr(GString) printed = g_string_new(NULL);
+    g_autoptr(GString) printed = g_string_new(nullptr);
     for (const char *digits = strchr(pin, ':') + 1; *digits; digits += 2)
         g_string_append_printf(printed, "%s%.2s", printed->len ? ":" : "", digits);
     cr_expect(tls_fingerprint_matches(certificate, pin));

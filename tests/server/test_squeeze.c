@@ -4,7 +4,7 @@
 #include <criterion/criterion.h>
 
 static size_t round_trip(const GString *line) {
-    g_autoptr(GString) squeezed = g_string_new(NULL), again = g_string_new(NULL);
+    g_autoptr(GString) squeezed = g_string_new(nullptr), again = g_string_new(nullptr);
     squeeze((Line){line->str, line->len}, squeezed);
     g_autoptr(GBytes) bytes = g_bytes_new(squeezed->str, squeezed->len);
     unsqueeze(bytes, again);
@@ -24,7 +24,7 @@ Test(squeeze, any_line_comes_back_as_it_was) {
     Random random;
     random_init(&random, "squeeze", "test", 0);
     for (int trial = 0; trial < 3000; trial++) {
-        g_autoptr(GString) line = g_string_new(NULL);
+        g_autoptr(GString) line = g_string_new(nullptr);
         for (uint32_t parts = random_below(&random, 8); parts > 0; parts--) {
             uint32_t length = random_below(&random, 1U << random_below(&random, 14));
             add_string(line, alphabets[random_below(&random, G_N_ELEMENTS(alphabets))], length, &random);
@@ -50,7 +50,7 @@ Test(squeeze, batches_shrink_to_little_more_than_their_bits) {
 Test(squeeze, a_piece_that_is_cut_short_is_read_no_further) {
     for (size_t length = 0; length < 5; length++) {
         g_autoptr(GBytes) bytes = g_bytes_new("a\0\xFF\x12", length);
-        g_autoptr(GString) line = g_string_new(NULL);
+        g_autoptr(GString) line = g_string_new(nullptr);
         unsqueeze(bytes, line);
         cr_assert_str_eq(line->str, length == 0 ? "" : length < 4 ? "a" : "a12");
     }

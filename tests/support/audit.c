@@ -23,7 +23,7 @@ static void note_points(Audit *audit, const Points *points, const Answer *answer
     }
 }
 
-static bool ask_and_note(Oracle *oracle, const Query *query, Answer *answer, Error *error G_GNUC_UNUSED) {
+static bool ask_and_note(Oracle *oracle, const Query *query, Answer *answer, Error *) {
     Audit *audit = (Audit *)oracle;
     g_assert(audit->teacher->queries & QUERY_BIT(query->kind));
     teacher_answer(audit->teacher, query, answer);
@@ -40,7 +40,7 @@ static bool ask_and_note(Oracle *oracle, const Query *query, Answer *answer, Err
         array_push(&audit->accepted, (Concept){hypothesis->representation,
                                                hypothesis->representation->copy(hypothesis->value)});
     } else {
-        g_autofree uint8_t *claimed = labels_of(hypothesis, &answer->points, NULL);
+        g_autofree uint8_t *claimed = labels_of(hypothesis, &answer->points, nullptr);
         g_assert(points_count(&answer->points) == 1 && claimed[0] != answer->labels.items[0]);
         note_points(audit, &answer->points, answer);
     }
@@ -48,8 +48,8 @@ static bool ask_and_note(Oracle *oracle, const Query *query, Answer *answer, Err
 }
 
 Audit audit_spec(const char *spec, const char *seed) {
-    Error error = {0};
-    Teacher *teacher = teacher_for_spec(spec, NULL, seed, &error);
+    Error error = {};
+    Teacher *teacher = teacher_for_spec(spec, nullptr, seed, &error);
     cr_assert(teacher, "%s", error.message);
     Audit audit = {.oracle = local_oracle(teacher).oracle, .teacher = teacher};
     audit.oracle.ask = ask_and_note;
@@ -71,28 +71,28 @@ void audit_clear(Audit *audit) {
 }
 
 bool audit_eq(Audit *audit, Concept hypothesis) {
-    oracle_eq(&audit->oracle, hypothesis, &audit->answer, NULL);
+    oracle_eq(&audit->oracle, hypothesis, &audit->answer, nullptr);
     return audit->answer.holds;
 }
 
 bool audit_mq(Audit *audit, uint64_t vector) {
     Vectors one = {audit->oracle.domain.n, 1, {&vector, 1, 1}};
-    oracle_mq_vectors(&audit->oracle, &one, &audit->answer, NULL);
+    oracle_mq_vectors(&audit->oracle, &one, &audit->answer, nullptr);
     return audit->answer.labels.items[0];
 }
 
 bool audit_rp(Audit *audit, LiteralSet set) {
-    g_auto(LiteralSets) one = {0};
+    g_auto(LiteralSets) one = {};
     sets_add(&one, set);
-    oracle_rp(&audit->oracle, &one, &audit->answer, NULL);
+    oracle_rp(&audit->oracle, &one, &audit->answer, nullptr);
     return audit->answer.labels.items[0];
 }
 
 Concept audit_learn(Audit *audit, const Learner *learner) {
-    Concept learned = {0};
-    Error error = {0};
+    Concept learned = {};
+    Error error = {};
     audit->oracle.queries &= learner->queries;
-    cr_assert(learner->learn(&audit->oracle, &(LearnerOptions){0}, &learned, &error), "%s: %s", learner->name,
+    cr_assert(learner->learn(&audit->oracle, &(LearnerOptions){}, &learned, &error), "%s: %s", learner->name,
               error.message);
     return learned;
 }
@@ -100,7 +100,7 @@ Concept audit_learn(Audit *audit, const Learner *learner) {
 static bool equivalent(const Target *target, const Concept *hypothesis) {
     Random random;
     random_init(&random, "audit", "test", 0);
-    g_auto(Points) found = {0};
+    g_auto(Points) found = {};
     points_reset(&found, &target->domain);
     return !target->secret.representation->differ(target->secret.value, hypothesis->value,
                                                   &(Preference){.random = &random}, &found);
@@ -114,12 +114,12 @@ bool audit_submit(Audit *audit, Concept hypothesis) {
     Teacher *teacher = audit->teacher;
     bool correct = teacher->methods->judge(teacher, &hypothesis);
     g_autoptr(Target) witness = teacher->methods->witness(teacher);
-    g_assert(!witness->class->admits || witness->class->admits(witness->secret.value, &(Error){0}));
+    g_assert(!witness->class->admits || witness->class->admits(witness->secret.value, &(Error){}));
     g_assert(equivalent(witness, &hypothesis) == correct);
-    g_autofree uint8_t *labels = labels_of(&witness->secret, &audit->points, NULL);
+    g_autofree uint8_t *labels = labels_of(&witness->secret, &audit->points, nullptr);
     g_assert(same_bytes(labels, audit->labels.items, audit->labels.count));
     if (audit->possible.count > 0) {
-        g_autofree uint8_t *possible = labels_of(&witness->secret, NULL, &audit->sets);
+        g_autofree uint8_t *possible = labels_of(&witness->secret, nullptr, &audit->sets);
         g_assert(same_bytes(possible, audit->possible.items, audit->possible.count));
     }
     for (size_t i = 0; i < audit->accepted.count; i++)
@@ -152,7 +152,7 @@ static bool is_minterm(const uint8_t *table, uint32_t n, uint32_t named, uint32_
 }
 
 LiteralSets brute_minterms(const uint8_t *table, uint32_t n) {
-    LiteralSets minterms = {0};
+    LiteralSets minterms = {};
     for (uint32_t named = 0; named < 1U << n; named++) {
         uint32_t ones = 0;
         do {

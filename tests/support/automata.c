@@ -71,7 +71,7 @@ Domain letters_domain(uint32_t k) {
     g_auto(GStrv) letters = g_new0(char *, k + 1);
     for (uint32_t i = 0; i < k; i++)
         letters[i] = g_strnfill(1, (char)('a' + i));
-    return (Domain){.alphabet = names_new((const char *const *)letters, k, &(Error){0})};
+    return (Domain){.alphabet = names_new((const char *const *)letters, k, &(Error){})};
 }
 
 Target *dfa_target(const Dfa *dfa) {
@@ -83,7 +83,7 @@ Target *dfa_target(const Dfa *dfa) {
 
 bool brute_first_difference(const Dfa *left, const Dfa *right, Words *found) {
     g_autofree bool *seen = g_new0(bool, (size_t)left->states * right->states);
-    g_auto(Points) queue = {0};
+    g_auto(Points) queue = {};
     words_end(&queue.words);
     bool differ = false;
     for (size_t head = 0; !differ && head < words_count(&queue.words); head++) {

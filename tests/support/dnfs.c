@@ -9,7 +9,7 @@ static bool is_antichain(uint32_t family, uint32_t n) {
 }
 
 static Dnf *dnf_of_family(uint32_t family, uint32_t negative, uint32_t n) {
-    g_auto(LiteralSets) terms = {0};
+    g_auto(LiteralSets) terms = {};
     for (uint32_t term = 0; term < 1U << n; term++) {
         if (!(family >> term & 1))
             continue;
@@ -18,7 +18,7 @@ static Dnf *dnf_of_family(uint32_t family, uint32_t negative, uint32_t n) {
                 sets_extend(&terms, literal_of(i, !(negative >> i & 1)));
         sets_end(&terms);
     }
-    return dnf_new(n, &terms, &(Error){0});
+    return dnf_new(n, &terms, &(Error){});
 }
 
 size_t dnfs_each(uint32_t n, bool monotone, void (*visit)(const Dnf *dnf, void *context), void *context) {
@@ -37,7 +37,7 @@ size_t dnfs_each(uint32_t n, bool monotone, void (*visit)(const Dnf *dnf, void *
 }
 
 LiteralSets dnfs_random_terms(uint32_t n, Random *random) {
-    LiteralSets terms = {0};
+    LiteralSets terms = {};
     uint64_t negative = random_below(random, 3) ? random_next(random) : 0;
     uint32_t least = 1 + random_below(random, n);
     for (uint32_t count = random_below(random, 2 * n); count > 0; count--) {

@@ -23,7 +23,7 @@ static void combine(GPtrArray *lefts, GPtrArray *rights, uint32_t n, GHashTable 
 size_t formulas_each(uint32_t n, bool monotone, FormulaVisitor *visit, void *context) {
     g_assert(n <= MOST_ENUMERATED);
     GPtrArray *texts[1 << MOST_ENUMERATED]; /* by the set of variables that occur */
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(nullptr, nullptr);
     size_t count = 0;
     for (uint32_t set = 0; set < 1U << n; set++) {
         texts[set] = g_ptr_array_new_with_free_func(g_free);
@@ -94,7 +94,8 @@ Formula *formulas_generated(const char *class, const char *shape, uint32_t n, co
     g_autofree char *text = g_strdup_printf("%s/%s:n=%u", class, shape, n);
     Spec spec;
     Error error;
-    g_autoptr(Target) target = spec_parse(&spec, text, &error) ? target_generate(&spec, seed, &error) : NULL;
+    g_autoptr(Target) target =
+        spec_parse(&spec, text, &error) ? target_generate(&spec, seed, &error) : nullptr;
     g_assert(target);
     return formula_copy(target->secret.value);
 }

@@ -6,7 +6,7 @@
 
 static void add_random_point(Random *random, const Domain *domain, Points *points) {
     if (!domain->alphabet) {
-        random_bits(random, vectors_add(&points->vectors, NULL), domain->n);
+        random_bits(random, vectors_add(&points->vectors, nullptr), domain->n);
         return;
     }
     for (uint32_t length = random_below(random, 8); length > 0; length--)
@@ -77,8 +77,8 @@ static size_t disagreements(const Notes *notes, const Formula *formula) {
 bool learner_refuses(const Learner *learner, const LearnerOptions *options, Oracle *teacher, size_t *labels) {
     Notes notes = {*teacher, teacher, .points.vectors.n = teacher->domain.n};
     notes.oracle.ask = ask_and_note;
-    g_auto(Concept) result = {0};
-    Error error = {0};
+    g_auto(Concept) result = {};
+    Error error = {};
     bool learned = learner->learn(&notes.oracle, options, &result, &error);
     cr_assert(learned || error.code == ERROR_NOT_LEARNED, "%s", error.message);
     cr_assert(!learned || disagreements(&notes, result.value) == 0);

@@ -23,7 +23,7 @@ LocalOracle local_oracle(Teacher *teacher) {
 
 static void fail_on(Teacher *teacher, const Learner *learner, const char *cause) {
     g_autoptr(Target) target = teacher->methods->witness(teacher);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     target->secret.representation->write(target->secret.value, false, text);
     cr_assert_fail("%s under %s, seed %s: %s; the target is %.2000s", learner->name, teacher->strategy,
                    teacher->seed, cause, text->str);
@@ -33,9 +33,9 @@ Counts learn_exactly(const Learner *learner, const LearnerOptions *options, Teac
                      Concept *result) {
     LocalOracle local = local_oracle(teacher);
     local.oracle.queries &= learner->queries;
-    Concept learned = {0};
-    Error error = {0};
-    if (!learner->learn(&local.oracle, options ? options : &(LearnerOptions){0}, &learned, &error))
+    Concept learned = {};
+    Error error = {};
+    if (!learner->learn(&local.oracle, options ? options : &(LearnerOptions){}, &learned, &error))
         fail_on(teacher, learner, error.message);
     if (!teacher->methods->judge(teacher, &learned))
         fail_on(teacher, learner, "the result is wrong");

@@ -1,6 +1,6 @@
 #include "client/learners/automata/draft.h"
 
-const ConceptClass *const automaton_classes[] = {&class_dfa, NULL};
+const ConceptClass *const automaton_classes[] = {&class_dfa, nullptr};
 
 bool draft_add_state(Draft *draft, uint8_t label, Error *error) {
     Dfa *dfa = &draft->dfa;

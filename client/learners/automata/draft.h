@@ -4,8 +4,8 @@
 #include "client/learners/learner.h"
 #include "common/dfa/dfa.h"
 
-#define NO_STATE UINT32_MAX
-#define NO_TRANSITION UINT32_MAX
+constexpr uint32_t NO_STATE = UINT32_MAX;
+constexpr uint32_t NO_TRANSITION = UINT32_MAX;
 
 /* The classes that these learners learn. */
 extern const ConceptClass *const automaton_classes[];

@@ -127,9 +127,8 @@ static bool run(Tree *tree, Concept *result, Error *error) {
     }
 }
 
-static bool learn(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED, Concept *result,
-                  Error *error) {
-    Tree tree = {0};
+static bool learn(Oracle *oracle, const LearnerOptions *, Concept *result, Error *error) {
+    Tree tree = {};
     inquiry_init(&tree.inquiry, oracle);
     bool learned = run(&tree, result, error);
     inquiry_clear(&tree.inquiry);

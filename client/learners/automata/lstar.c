@@ -111,9 +111,8 @@ static bool run(Table *table, Concept *result, Error *error) {
     }
 }
 
-static bool learn(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED, Concept *result,
-                  Error *error) {
-    Table table = {0};
+static bool learn(Oracle *oracle, const LearnerOptions *, Concept *result, Error *error) {
+    Table table = {};
     inquiry_init(&table.inquiry, oracle);
     bool learned = run(&table, result, error);
     inquiry_clear(&table.inquiry);

@@ -10,8 +10,8 @@ enum {
 };
 
 /* A prime. Modulo a power of two, whole families of words would collide. */
-#define HASH_MODULUS UINT32_C(0x7FFFFFFF)
-#define HASH_BASE UINT32_C(950706376)
+constexpr uint32_t HASH_MODULUS = 0x7FFFFFFF;
+constexpr uint32_t HASH_BASE = 950706376;
 
 static uint32_t multiply_add(uint32_t value, uint32_t factor, uint32_t addend) {
     uint64_t whole = (uint64_t)value * factor + addend;

@@ -58,7 +58,7 @@ static bool find_sign(State *state, const uint64_t *witness, const uint64_t *neg
         return error_set(error, ERROR_NOT_LEARNED,
                          "the answers fit no unate DNF: a vector above a positive one is negative");
     g_auto(Points) probe = {.vectors.n = state->n};
-    g_auto(Answer) answer = {0};
+    g_auto(Answer) answer = {};
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
         vectors_resize(&probe.vectors, 0);
@@ -90,7 +90,7 @@ static bool take_counterexample(State *state, const Answer *verdict, Error *erro
     const uint64_t *vector = vectors_at(&verdict->points.vectors, 0);
     if (verdict->labels.items[0]) {
         vectors_add(&state->witnesses, vector);
-        vectors_add(&state->tried, NULL);
+        vectors_add(&state->tried, nullptr);
         bool caught_up = catch_up(state, state->tried.count - 1, state->width, error);
         state->width = state->shrinker.kept;
         return caught_up;
@@ -102,7 +102,7 @@ static bool take_counterexample(State *state, const Answer *verdict, Error *erro
 }
 
 static Dnf *hypothesis_of(const State *state, Error *error) {
-    g_auto(LiteralSets) terms = {0};
+    g_auto(LiteralSets) terms = {};
     for (size_t term = 0; term < state->witnesses.count; term++) {
         for (size_t block = 0; block < state->blocks; block++)
             state->scratch[block] = term_block(state, term, block);
@@ -115,7 +115,7 @@ static Dnf *hypothesis_of(const State *state, Error *error) {
 }
 
 static bool converge(State *state, Concept *result, Error *error) {
-    g_auto(Answer) verdict = {0};
+    g_auto(Answer) verdict = {};
     do {
         g_autoptr(Dnf) hypothesis = hypothesis_of(state, error);
         if (!hypothesis || !oracle_eq(state->oracle, dnf_concept(hypothesis), &verdict, error))
@@ -128,8 +128,7 @@ static bool converge(State *state, Concept *result, Error *error) {
     return false;
 }
 
-static bool frugal_dnf(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED, Concept *result,
-                       Error *error) {
+static bool frugal_dnf(Oracle *oracle, const LearnerOptions *, Concept *result, Error *error) {
     uint32_t n = oracle->domain.n;
     size_t blocks = bits_blocks(n);
     g_autofree uint64_t *bits = g_new0(uint64_t, 3 * blocks);
@@ -150,8 +149,7 @@ static bool frugal_dnf(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUS
 }
 
 /* Each counterexample adds a term, or a literal to one. Each term tries each of the k variables once. */
-static void bound(const Domain *domain, const Concept *learned, uint64_t longest G_GNUC_UNUSED,
-                  Budget *ceiling) {
+static void bound(const Domain *domain, const Concept *learned, uint64_t, Budget *ceiling) {
     const LiteralSets *terms = &((const Dnf *)learned->value)->terms;
     uint64_t k = learned->representation->size(learned->value);
     ceiling->queries[QUERY_EQ] = sets_count(terms) + terms->literals.count + 1;
@@ -162,7 +160,7 @@ const Learner learner_frugal_dnf = {
     .name = "frugal-dnf",
     .summary =
         "a unate DNF of t terms from n(t + log2 n) membership queries, and an EQ for each term and literal",
-    .classes = (const ConceptClass *const[]){&class_unate_dnf, &class_monotone_dnf, NULL},
+    .classes = (const ConceptClass *const[]){&class_unate_dnf, &class_monotone_dnf, nullptr},
     .queries = QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ),
     .merit = 2,
     .learn = frugal_dnf,

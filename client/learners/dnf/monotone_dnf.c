@@ -21,11 +21,10 @@ static bool add_term(Shrinker *shrinker, Answer *verdict, LiteralSets *terms, Er
     return true;
 }
 
-static bool monotone_dnf(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED, Concept *result,
-                         Error *error) {
+static bool monotone_dnf(Oracle *oracle, const LearnerOptions *, Concept *result, Error *error) {
     g_auto(Shrinker) shrinker = {.oracle = oracle};
-    g_auto(LiteralSets) terms = {0};
-    g_auto(Answer) verdict = {0};
+    g_auto(LiteralSets) terms = {};
+    g_auto(Answer) verdict = {};
     do {
         g_autoptr(Dnf) hypothesis = dnf_new(oracle->domain.n, &terms, error);
         if (!hypothesis || !oracle_eq(oracle, dnf_concept(hypothesis), &verdict, error))
@@ -38,8 +37,7 @@ static bool monotone_dnf(Oracle *oracle, const LearnerOptions *options G_GNUC_UN
     return false;
 }
 
-static void bound(const Domain *domain, const Concept *learned, uint64_t longest G_GNUC_UNUSED,
-                  Budget *ceiling) {
+static void bound(const Domain *domain, const Concept *learned, uint64_t, Budget *ceiling) {
     uint64_t terms = sets_count(&((const Dnf *)learned->value)->terms);
     ceiling->queries[QUERY_EQ] = terms + 1;
     ceiling->queries[QUERY_MQ] = terms * domain->n;
@@ -48,7 +46,7 @@ static void bound(const Domain *domain, const Concept *learned, uint64_t longest
 const Learner learner_monotone_dnf = {
     .name = "monotone-dnf",
     .summary = "a monotone DNF of t terms from nt membership and t + 1 equivalence queries",
-    .classes = (const ConceptClass *const[]){&class_monotone_dnf, NULL},
+    .classes = (const ConceptClass *const[]){&class_monotone_dnf, nullptr},
     .queries = QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ),
     .merit = 3,
     .learn = monotone_dnf,

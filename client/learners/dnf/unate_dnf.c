@@ -24,7 +24,7 @@ static void bound(const Domain *domain, const Concept *learned, uint64_t longest
 const Learner learner_unate_dnf = {
     .name = "unate-dnf",
     .summary = "a unate DNF of t terms from O(n^2 t) membership and O(nt) equivalence queries, as published",
-    .classes = (const ConceptClass *const[]){&class_unate_dnf, &class_monotone_dnf, NULL},
+    .classes = (const ConceptClass *const[]){&class_unate_dnf, &class_monotone_dnf, nullptr},
     .queries = QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ),
     .merit = 1,
     .learn = unate_dnf,

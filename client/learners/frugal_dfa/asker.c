@@ -135,7 +135,7 @@ bool asker_flush(Asker *asker, Error *error) {
 
 /* Where the hypothesis has changed its mind below the horizon, it is wrong. */
 static bool file_free_counterexample(Asker *asker) {
-    g_auto(Points) found = {0};
+    g_auto(Points) found = {};
     if (!asker->vouched || !dfa_least_difference(asker->vouched, &asker->evidence->draft.dfa, &found.words))
         return false;
     Word word = words_at(&found.words, 0);

@@ -4,14 +4,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define FREE_THRESHOLD 0.08F /* bits that make a free label worth storing */
-#define GOOD_ENOUGH 0.95F    /* bits, after which the search for a better suffix stops */
-#define LIKELY_REFUTATION 0.35F
-#define MANY_REFUTATIONS 2.0F
+constexpr float FREE_THRESHOLD = 0.08F; /* bits that make a free label worth storing */
+constexpr float GOOD_ENOUGH = 0.95F;    /* bits, after which the search for a better suffix stops */
+constexpr float LIKELY_REFUTATION = 0.35F;
+constexpr float MANY_REFUTATIONS = 2.0F;
 /* What a score loses for each symbol of the suffix. With free labels, short words matter more. */
-#define DISCOUNT_WITH_FREE_LABELS 0.06F
-#define DISCOUNT_WITHOUT 0.03F
-#define RENEWED_NEED 1.5F
+constexpr float DISCOUNT_WITH_FREE_LABELS = 0.06F;
+constexpr float DISCOUNT_WITHOUT = 0.03F;
+constexpr float RENEWED_NEED = 1.5F;
 
 enum {
     SAMPLE = 32, /* candidates that a suffix is scored on */

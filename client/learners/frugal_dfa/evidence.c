@@ -4,7 +4,7 @@ void evidence_init(Evidence *evidence, uint32_t k) {
     *evidence = (Evidence){.draft.dfa.k = k};
     pair_map_init(&evidence->suffix_numbers);
     pair_map_init(&evidence->labels);
-    array_push(&evidence->suffixes, (SuffixFacts){0});
+    array_push(&evidence->suffixes, (SuffixFacts){});
 }
 
 void evidence_clear(Evidence *evidence) {
@@ -119,15 +119,15 @@ bool evidence_add_state(Evidence *evidence, uint32_t edge, uint8_t label, Error 
     if (edge != NO_TRANSITION) {
         facts.depth = evidence->states.items[edge / dfa->k].depth + 1;
         facts.witnesses = evidence->observed.items[edge];
-        evidence->observed.items[edge] = (Observations){0};
+        evidence->observed.items[edge] = (Observations){};
         evidence->in_tree.items[edge] = true;
         dfa->delta[edge] = state;
     }
     array_push(&evidence->states, facts);
     for (uint32_t symbol = 0; symbol < dfa->k; symbol++) {
         array_push(&evidence->in_tree, false);
-        array_push(&evidence->filters, (SuffixFilter){0});
-        array_push(&evidence->observed, (Observations){0});
+        array_push(&evidence->filters, (SuffixFilter){});
+        array_push(&evidence->observed, (Observations){});
     }
     for (size_t i = 0; i < facts.witnesses.count; i++)
         record_after(evidence, state, facts.witnesses.items[i].suffix, facts.witnesses.items[i].label);

@@ -14,7 +14,7 @@
 /* Suffixes are interned, so equal ones have equal numbers. */
 typedef uint32_t Suffix;
 enum { EMPTY_SUFFIX = 0 };
-#define NO_SUFFIX PAIR_ABSENT
+constexpr Suffix NO_SUFFIX = PAIR_ABSENT;
 
 /* A label is 0, 1, or this. */
 enum { UNKNOWN = 2 };

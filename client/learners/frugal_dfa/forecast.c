@@ -1,8 +1,8 @@
 #include "client/learners/frugal_dfa/forecast.h"
 
-#define TAIL_WEIGHT 16.0F /* the tail's base rate counts as this many sightings */
-#define LEAST_RATE 0.002F
-#define NEGLIGIBLE 0.02F
+constexpr float TAIL_WEIGHT = 16.0F; /* the tail's base rate counts as this many sightings */
+constexpr float LEAST_RATE = 0.002F;
+constexpr float NEGLIGIBLE = 0.02F;
 
 enum {
     COLUMN_ENTRIES_PER_WALK = 8, /* in time */
@@ -74,7 +74,7 @@ void forecast_note(Forecast *forecast, Probe place) {
 static void renew_memo(Forecast *forecast, Suffix suffix) {
     const Evidence *evidence = forecast->evidence;
     while (forecast->memos.count < evidence->suffixes.count)
-        array_push(&forecast->memos, (SuffixMemo){0});
+        array_push(&forecast->memos, (SuffixMemo){});
     SuffixMemo *memos = forecast->memos.items;
     if (!is_current(forecast, EMPTY_SUFFIX)) {
         float rate = ((float)evidence->accepting + 0.5F) / (float)(evidence->states.count + 1);

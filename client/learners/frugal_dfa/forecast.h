@@ -9,7 +9,7 @@
 #include "client/learners/frugal_dfa/evidence.h"
 
 /* No guess may be trusted more, or a chance could round to certainty. */
-#define MOST_CONFIDENCE 0.98F
+constexpr float MOST_CONFIDENCE = 0.98F;
 
 /* What is remembered of a suffix until the next forecast_refresh(). */
 typedef struct SuffixMemo {

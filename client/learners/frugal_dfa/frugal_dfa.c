@@ -13,12 +13,12 @@ static size_t eq_allowance(size_t states) {
 }
 
 /* The bits that an MQ must be expected to tell when an EQ costs as much, with free labels and without. */
-#define THRESHOLD_WITH_FREE_LABELS 0.65
-#define THRESHOLD_WITHOUT 0.5
+constexpr double THRESHOLD_WITH_FREE_LABELS = 0.65;
+constexpr double THRESHOLD_WITHOUT = 0.5;
 /* Past the first many EQs a state, the threshold halves with each second many. */
-#define CAREFREE_EQS 0.9
-#define HALVING_EQS 0.08
-#define HASTY_EQ_COST 20 /* an EQ ends a round of batches, so it is dear in round trips */
+constexpr double CAREFREE_EQS = 0.9;
+constexpr double HALVING_EQS = 0.08;
+constexpr double HASTY_EQ_COST = 20; /* an EQ ends a round of batches, so it is dear in round trips */
 
 /* Sweeps may take so many steps for each query. Frequent ones save queries on small automata alone. */
 enum { SMALL_TRANSITIONS = 2048, SMALL_SWEEP_RATE = 15, LARGE_SWEEP_RATE = 5 };
@@ -103,7 +103,7 @@ static bool run(Learning *learning, Error *error) {
     if (!oracle_mq_words(asker->oracle, &asker->spelling, &asker->answer, error) ||
         !promote(learning, NO_TRANSITION, asker->answer.labels.items[0], error))
         return false;
-    Sweep sweep = {0};
+    Sweep sweep = {};
     for (bool equal = false; !equal;) {
         if (!advance(learning, &sweep, &equal, error) || !asker_flush(asker, error))
             return false;
@@ -143,8 +143,7 @@ static bool learn(Oracle *oracle, const LearnerOptions *options, Concept *result
     return learned;
 }
 
-static void bound(const Domain *domain G_GNUC_UNUSED, const Concept *learned,
-                  uint64_t longest_counterexample G_GNUC_UNUSED, Budget *ceiling) {
+static void bound(const Domain *, const Concept *learned, uint64_t, Budget *ceiling) {
     ceiling->queries[QUERY_EQ] = eq_allowance(((const Dfa *)learned->value)->states) + 2;
 }
 

@@ -2,10 +2,10 @@
 #include "client/learners/frugal_dfa/learning.h"
 
 IndexArray dequeue(Learning *learning, Queue queue) {
-    IndexArray *waiting = &learning->queues[queue], taken = {0};
+    IndexArray *waiting = &learning->queues[queue], taken = {};
     for (size_t i = 0; i < waiting->count; i++) {
         uint32_t transition = waiting->items[i];
-        learning->beliefs.items[transition].queues &= (uint8_t) ~(1 << queue);
+        learning->beliefs.items[transition].queues &= (uint8_t)~(1 << queue);
         if (!learning->evidence.in_tree.items[transition])
             array_push(&taken, transition);
     }
@@ -31,7 +31,7 @@ bool promote(Learning *learning, uint32_t edge, uint8_t label, Error *error) {
     forecast_add_state(&learning->forecast);
     prior_add_state(&learning->prior);
     for (uint32_t symbol = 0; symbol < dfa->k; symbol++) {
-        array_push(&learning->beliefs, (Belief){0});
+        array_push(&learning->beliefs, (Belief){});
         enqueue(learning, QUEUE_ACTIVE, state * dfa->k + symbol);
     }
     if (edge != NO_TRANSITION)

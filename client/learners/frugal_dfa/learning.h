@@ -7,7 +7,7 @@
 #include "client/learners/frugal_dfa/prior.h"
 #include "client/learners/frugal_dfa/tracks.h"
 
-#define PROBABLY 0.5
+constexpr double PROBABLY = 0.5;
 
 enum { ENTROPY_STEPS = 1024 };
 

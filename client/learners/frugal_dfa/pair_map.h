@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdint.h>
 
-#define PAIR_ABSENT UINT32_MAX
+constexpr uint32_t PAIR_ABSENT = UINT32_MAX;
 
 typedef struct PairSlot {
     uint32_t first, second, value_plus_one;

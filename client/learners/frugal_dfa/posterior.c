@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#define LEAST_LIKELIHOOD 1e-200 /* only a stored label may bring one to 0 */
-#define WORTH_WATCHING 1e-3     /* of the best candidate's chance */
+constexpr double LEAST_LIKELIHOOD = 1e-200; /* only a stored label may bring one to 0 */
+constexpr double WORTH_WATCHING = 1e-3;     /* of the best candidate's chance */
 
 enum { MOST_WATCHED = 256 };
 
@@ -168,7 +168,7 @@ void posterior_prune(Learning *learning, uint32_t transition) {
     /* The chances come to at most 1, so this bounds the list. */
     if (belief->candidates.count > MOST_WATCHED)
         least = MAX(least, 1.0 / MOST_WATCHED);
-    IndexArray kept = {0};
+    IndexArray kept = {};
     for (size_t i = 0; i < belief->candidates.count; i++)
         if (i == posterior->best || posterior->chances.items[i] > least) {
             belief->likelihoods.items[kept.count] = belief->likelihoods.items[i];

@@ -2,10 +2,11 @@
 
 #include <math.h>
 
-#define UNIFORM_FLOOR 0.03F
-#define REMEMBERED_SHARE 0.1 /* of all resolutions, for the odds of a new state */
-#define SHORTEST_MEMORY 12
-#define POOLED_TRIALS 8.0 /* a symbol's own scores start from this many trials of all symbols' average */
+constexpr float UNIFORM_FLOOR = 0.03F;
+constexpr double REMEMBERED_SHARE = 0.1; /* of all resolutions, for the odds of a new state */
+constexpr double SHORTEST_MEMORY = 12;
+constexpr double POOLED_TRIALS =
+    8.0; /* a symbol's own scores start from this many trials of all symbols' average */
 
 enum { MOST_SWAPS = 8, SWAPS_PER_SYMBOL = 2, MOST_ROWS = 24, CLOSE_LIKENESS = 2, MOST_LIKENESS = 20 };
 
@@ -253,7 +254,7 @@ void prior_add_state(Prior *prior) {
     g_assert(k > 0);
     for (uint32_t symbol = 0; symbol < k; symbol++) {
         array_push(&prior->settlements, (Settlement){.target = NO_STATE});
-        array_push(&prior->habits[symbol].sources, (IndexArray){0});
+        array_push(&prior->habits[symbol].sources, (IndexArray){});
         array_push(&prior->habits[symbol].arrivals, 0);
     }
     uint32_t edge = prior->evidence->states.items[state].edge;

@@ -35,7 +35,7 @@ static bool add_mistakes(Learning *learning, uint32_t transition, Mistakes *mist
 
 bool fits_evidence(Learning *learning) {
     tracks_forget(&learning->tracks, &learning->evidence);
-    Mistakes mistakes = {0};
+    Mistakes mistakes = {};
     bool fits = true;
     for (uint32_t transition = 0; fits && transition < learning->beliefs.count; transition++)
         fits = !add_mistakes(learning, transition, &mistakes);
@@ -83,7 +83,7 @@ static void divide(Learning *learning, const Path *path) {
 static Mistakes find_mistakes(Learning *learning) {
     tracks_forget(&learning->tracks, &learning->evidence);
     IndexArray unchecked = dequeue(learning, QUEUE_UNCHECKED);
-    Mistakes mistakes = {0};
+    Mistakes mistakes = {};
     for (size_t i = 0; i < unchecked.count; i++)
         if (add_mistakes(learning, unchecked.items[i], &mistakes))
             enqueue(learning, QUEUE_UNCHECKED, unchecked.items[i]);
@@ -97,7 +97,7 @@ bool repair(Learning *learning) {
         return false;
     qsort(mistakes.items, mistakes.count, sizeof *mistakes.items, shortest_first);
     learning->repair_round++;
-    Path path = {0};
+    Path path = {};
     for (size_t i = 0; i < mistakes.count; i++) {
         if (!trace(learning, mistakes.items[i], &path))
             continue;

@@ -7,7 +7,7 @@ void tracks_clear(Tracks *tracks) {
 
 void tracks_forget(Tracks *tracks, const Evidence *evidence) {
     while (tracks->footprints.count < evidence->suffixes.count)
-        array_push(&tracks->footprints, (Footprint){0});
+        array_push(&tracks->footprints, (Footprint){});
     tracks->forgotten += tracks->labels.count;
     tracks->labels.count = 0;
 }

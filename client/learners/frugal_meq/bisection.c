@@ -3,8 +3,8 @@
 #include <glib.h>
 
 /* A habit forgets slowly, and is mixed with an even spread, so no answer costs much over log2(size). */
-#define MEMORY 0.97
-#define EVEN_WEIGHT 4.0
+constexpr double MEMORY = 0.97;
+constexpr double EVEN_WEIGHT = 4.0;
 
 static double weight_up_to(const Bisection *bisection, uint32_t position) {
     double weight = EVEN_WEIGHT * position / bisection->size;

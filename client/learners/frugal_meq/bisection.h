@@ -1,7 +1,6 @@
 /* A search for the first position at which a test holds, which learns from earlier ones where to look. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { HABIT_SCALES = 18, MOST_TRIALS = 3 };

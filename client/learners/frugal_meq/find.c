@@ -110,7 +110,7 @@ static void hear(void *state, const uint8_t *labels) {
         sound_below(finder, finder->sounding);
     } else {
         finder->group->last_is_needed = finder->sounding == 0;
-        finder->bisection = bisection_of(finder->sounding, finder->bisection.high, NULL);
+        finder->bisection = bisection_of(finder->sounding, finder->bisection.high, nullptr);
         finder->stage = BISECTING;
     }
 }

@@ -116,7 +116,7 @@ static void place_guess(Flush *flush) {
     }
 }
 
-static int by_host(const void *one, const void *other, void *unused G_GNUC_UNUSED) {
+static int by_host(const void *one, const void *other, void *) {
     const Guess *left = one, *right = other;
     return (left->host > right->host) - (left->host < right->host);
 }
@@ -130,7 +130,7 @@ static void shuffle_by_host(Learning *run) {
         guesses[i] = guesses[other];
         guesses[other] = guess;
     }
-    g_qsort_with_data(guesses, (int)run->guesses.count, sizeof *guesses, by_host, NULL);
+    g_qsort_with_data(guesses, (int)run->guesses.count, sizeof *guesses, by_host, nullptr);
 }
 
 void guesses_flush(Learning *run) {

@@ -20,7 +20,7 @@ enum { HASTY_EQ_COST = 32 };
 /* The probes that may miss for each find, before a flush. */
 enum { GATHERING_PATIENCE = 8 };
 /* Of the guesses, the share that is taken to be wrong once one is. */
-#define WRONG_SHARE 0.125
+constexpr double WRONG_SHARE = 0.125;
 
 /* A flush costs little more for many guesses than for one, so probes first gather what is easy to find. */
 static void settle_guesses(Learning *run, Prober *prober) {
@@ -74,12 +74,12 @@ static Formula *ask_eq(Learning *run, Formula *hypothesis, Answer *answer) {
     if (!run->failed && answer->holds)
         return hypothesis;
     formula_free(hypothesis);
-    return NULL;
+    return nullptr;
 }
 
 /* Returns the hypothesis that an EQ accepts, unless the run fails. */
 static Formula *learn(Learning *run) {
-    g_auto(Answer) answer = {0};
+    g_auto(Answer) answer = {};
     g_autofree uint64_t *zeroes = g_new0(uint64_t, bits_blocks(run->n));
     bool value = learning_ask_one(run, zeroes);
     Formula *result = ask_eq(run, formula_constant(run->n, value), &answer);
@@ -88,7 +88,7 @@ static Formula *learn(Learning *run) {
     /* The empty core has the base point's value, so the zeroes are a counterexample to it. */
     run->base = point_copy(vectors_at(&answer.points.vectors, 0), run->n);
     run->core = sketch_at(&run->tree, run->base, run->n);
-    g_auto(Prober) prober = {0};
+    g_auto(Prober) prober = {};
     explain(run, &prober, zeroes, value);
 
     const uint64_t *counterexample = zeroes;
@@ -172,15 +172,14 @@ static bool frugal_meq(Oracle *oracle, const LearnerOptions *options, Concept *r
     return !run.failed;
 }
 
-static void bound(const Domain *domain G_GNUC_UNUSED, const Concept *learned, uint64_t longest G_GNUC_UNUSED,
-                  Budget *ceiling) {
+static void bound(const Domain *, const Concept *learned, uint64_t, Budget *ceiling) {
     ceiling->queries[QUERY_EQ] = formula_leaf_count(learned->value) + 1;
 }
 
 const Learner learner_frugal_meq = {
     .name = "frugal-meq",
     .summary = "read-once formulas from about n log2 n membership queries and at most n + 1 EQs",
-    .classes = (const ConceptClass *const[]){&class_read_once, &class_monotone_read_once, NULL},
+    .classes = (const ConceptClass *const[]){&class_read_once, &class_monotone_read_once, nullptr},
     .queries = QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ),
     .merit = 20,
     .learn = frugal_meq,

@@ -72,7 +72,7 @@ Formula *guessed_formula(const Learning *run) {
     g_auto(Tree) tree = tree_copy(&run->tree);
     g_autofree uint32_t *joined =
         g_new0(uint32_t, tree_size(&tree)); /* one more than the gate over its ring */
-    IndexArray ring = {0};
+    IndexArray ring = {};
     for (size_t i = 0; i < run->guesses.count; i++) {
         const Trace *first = &run->guesses.items[i].first;
         uint32_t piece = tree_add_copy(&tree, &run->guesses.items[i].piece);

@@ -26,10 +26,10 @@ static void ask_task(Search *search, Scheduler *scheduler) {
         task->asked = task->heard = 0;
     }
     for (; task->asked < task->labels.count && scheduler_has_room(scheduler); task->asked++)
-        task->phase->make(task->state, task->asked, vectors_add(&scheduler->batch.vectors, NULL));
+        task->phase->make(task->state, task->asked, vectors_add(&scheduler->batch.vectors, nullptr));
 }
 
-static void hear_task(Search *search, Scheduler *scheduler G_GNUC_UNUSED, const uint8_t *labels) {
+static void hear_task(Search *search, Scheduler *, const uint8_t *labels) {
     Task *task = (Task *)search;
     memcpy(task->labels.items + task->heard, labels, task->asked - task->heard);
     task->heard = task->asked;

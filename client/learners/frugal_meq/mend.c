@@ -99,7 +99,7 @@ static bool extend(Learning *run, Guess *guess, const uint64_t *counterexample, 
 bool guesses_mend(Learning *run, const uint64_t *counterexample, const Group *failed) {
     uint32_t count = (uint32_t)run->guesses.count;
     g_autofree bool *on = g_new(bool, count);
-    Cut scratch = {0};
+    Cut scratch = {};
     for (uint32_t i = 0; i < count; i++)
         on[i] = guess_is_on(&run->guesses.items[i], counterexample, &scratch);
     cut_free(&scratch);

@@ -5,11 +5,11 @@
 enum { WIDEST_WAVE = 256, SLOW_CUT = 1024 };
 
 /* The share of a wave's work that may be lost when its groups get in each other's way. */
-#define USUAL_WASTE 0.05
-#define HASTY_WASTE 0.2
+constexpr double USUAL_WASTE = 0.05;
+constexpr double HASTY_WASTE = 0.2;
 /* Against the loss of a whole group, that of a second locating. */
-#define REPEAT_LOSS 0.2
-#define MEMORY 0.97
+constexpr double REPEAT_LOSS = 0.2;
+constexpr double MEMORY = 0.97;
 
 typedef struct Wave {
     Learning *run;
@@ -57,14 +57,14 @@ static void make_probe(void *state, size_t index, uint64_t *point) {
     bool value = kind % 2;
     uint64_t *start = is_down_shaft(kind) ? aim_down_shaft(run, &wave->prober->shafts[value], value)
                                           : aim_at_stalest(run, value);
-    const uint64_t *flips = (wave->groups[index] = group_sought(run, value, start, NULL)).flips;
+    const uint64_t *flips = (wave->groups[index] = group_sought(run, value, start, nullptr)).flips;
     for (size_t i = 0; i < bits_blocks(run->n); i++)
         point[i] = start[i] ^ flips[i];
 }
 
 /* Keeps the probes that hit, and returns their number. A second hit down a shaft would be the same group. */
 static size_t keep_hits(Wave *wave, const uint8_t *labels, size_t count) {
-    bool spent[PROBE_KINDS] = {0};
+    bool spent[PROBE_KINDS] = {};
     size_t hits = 0;
     for (size_t i = 0; i < count; i++) {
         uint8_t kind = wave->kinds[i];

@@ -30,7 +30,7 @@ bool cut_find(Cut *cut, const Tree *tree, const uint64_t *point, bool value) {
     array_reserve(&cut->turns, tree_size(tree));
     array_reserve(&cut->marks, tree_size(tree));
     const TreeNode *nodes = tree->nodes.items;
-    CutMark length = {0}, *marks = cut->marks.items;
+    CutMark length = {}, *marks = cut->marks.items;
     size_t depth = 0;
     bool against = true;
     for (uint32_t at = tree->root; at != NO_NODE; at = nodes[at].next) {

@@ -35,7 +35,7 @@ typedef struct Attaching {
 } Attaching;
 
 /* A power of two, so that halving the line stays exact until two marks are parted. */
-#define UNIT (UINT64_C(1) << 24)
+constexpr uint64_t UNIT = UINT64_C(1) << 24;
 
 static uint64_t weight_up_to(const Attachment *search, uint32_t place) {
     return search->head_weight + search->places->sums.items[place];
@@ -82,7 +82,7 @@ static void ask_cover(Search *base, Scheduler *scheduler) {
     vectors_add(&scheduler->batch.vectors, search->vector);
 }
 
-static void hear_cover(Search *base, Scheduler *scheduler G_GNUC_UNUSED, const uint8_t *labels) {
+static void hear_cover(Search *base, Scheduler *, const uint8_t *labels) {
     Attachment *search = (Attachment *)base;
     uint64_t middle = (search->start + search->end) / 2;
     if (labels[0] == term_tree_colour(search->tree, search->member)) {

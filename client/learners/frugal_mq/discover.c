@@ -96,14 +96,14 @@ static void start_running(Seeker *seeker) {
     if (crew->alone)
         set_exposed(crew->alone, true);
     set_exposed(seeker, crew->running > 0);
-    crew->alone = crew->running++ == 0 ? seeker : NULL;
+    crew->alone = crew->running++ == 0 ? seeker : nullptr;
     seeker->discovery->running++;
     scheduler_start(seeker->discovery->scheduler, &seeker->search);
 }
 
 static void stop_running(Seeker *seeker) {
     set_exposed(seeker, false);
-    seeker->crew->alone = NULL;
+    seeker->crew->alone = nullptr;
     seeker->crew->running--;
     seeker->discovery->running--;
 }
@@ -135,13 +135,13 @@ static Seeker *next_seeker(Discovery *discovery, Crew *crew) {
     /* A second scan exposes the first as well. */
     if (crew->running > 0 &&
         discovery->repeats + discovery->exposed + 2 > pace_allowance(pace, discovery->tree))
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < crew->paused.count; i++)
         if (bit_get(discovery->tree->found, array_last(&crew->paused.items[i]->stuck)))
             return unpause(crew, i);
     /* A piece that many members share is soon found by one of them, so a crew starts narrow and widens. */
     bool has_room = crew->started - crew->finished < pace->first_crew + crew->finished / pace->patience;
-    return has_room && crew->started < crew->members.count ? new_seeker(discovery, crew) : NULL;
+    return has_room && crew->started < crew->members.count ? new_seeker(discovery, crew) : nullptr;
 }
 
 static bool is_full(const Discovery *discovery) {
@@ -210,7 +210,7 @@ static void ask_term(Search *search, Scheduler *scheduler) {
     staff(discovery, seeker->crew);
 }
 
-static void hear_term(Search *search, Scheduler *scheduler G_GNUC_UNUSED, const uint8_t *labels) {
+static void hear_term(Search *search, Scheduler *, const uint8_t *labels) {
     Seeker *seeker = (Seeker *)search;
     Discovery *discovery = seeker->discovery;
     scan_hear(&seeker->scan, labels);

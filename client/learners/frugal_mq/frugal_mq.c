@@ -10,8 +10,8 @@ static const Pace few_round_trips = {.risk = 16, .first_crew = 32, .patience = 1
 static bool find_formula(Oracle *oracle, const Pace *pace, Concept *result, Error *error) {
     uint32_t n = oracle->domain.n;
     g_auto(Points) ones = {.vectors.n = n};
-    g_auto(Answer) answer = {0};
-    bits_fill(vectors_add(&ones.vectors, NULL), n, true);
+    g_auto(Answer) answer = {};
+    bits_fill(vectors_add(&ones.vectors, nullptr), n, true);
     if (!oracle_mq_vectors(oracle, &ones.vectors, &answer, error))
         return false;
     if (!answer.labels.items[0]) {
@@ -75,7 +75,7 @@ static bool replay(Oracle *oracle, const Query *query, Answer *answer, Error *er
 }
 
 static bool agrees_with_tape(const Concept *formula, Tape *tape, const Pace *pace, Error *error) {
-    g_auto(Concept) again = {0};
+    g_auto(Concept) again = {};
     tape->oracle.ask = replay;
     tape->evaluator = formula_representation.evaluator_new(formula->value);
     points_reset(&tape->unchecked, &tape->oracle.domain);
@@ -89,7 +89,7 @@ static bool frugal_mq(Oracle *oracle, const LearnerOptions *options, Concept *re
     const Pace *pace = options->favour_round_trips ? &few_round_trips : &fewest_queries;
     Tape tape = {.oracle = *oracle, .teacher = oracle};
     tape.oracle.ask = record;
-    g_auto(Concept) formula = {0};
+    g_auto(Concept) formula = {};
     bool learned =
         find_formula(&tape.oracle, pace, &formula, error) && agrees_with_tape(&formula, &tape, pace, error);
     array_free(&tape.labels);
@@ -101,7 +101,7 @@ static bool frugal_mq(Oracle *oracle, const LearnerOptions *options, Concept *re
 const Learner learner_frugal_mq = {
     .name = "frugal-mq",
     .summary = "monotone read-once formulas from n log2 n + O(n) membership queries",
-    .classes = (const ConceptClass *const[]){&class_monotone_read_once, NULL},
+    .classes = (const ConceptClass *const[]){&class_monotone_read_once, nullptr},
     .queries = QUERY_BIT(QUERY_MQ),
     .merit = 30,
     .learn = frugal_mq,

@@ -101,7 +101,7 @@ static void ask_peel(Search *search, Scheduler *scheduler) {
     peeler->ordering->running--;
 }
 
-static void hear_peel(Search *search, Scheduler *scheduler G_GNUC_UNUSED, const uint8_t *labels) {
+static void hear_peel(Search *search, Scheduler *, const uint8_t *labels) {
     Peeler *peeler = (Peeler *)search;
     if (!tries_each_alone(peeler)) {
         scan_hear(&peeler->scan, labels);

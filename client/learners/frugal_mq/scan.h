@@ -9,7 +9,7 @@
 
 #include "client/learners/scheduler.h"
 
-#define NO_VARIABLE UINT32_MAX
+constexpr uint32_t NO_VARIABLE = UINT32_MAX;
 
 /* The caller fills the first group of members and zeroes the rest. The scan owns the two sets. */
 typedef struct Scan {

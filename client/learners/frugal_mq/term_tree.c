@@ -67,7 +67,7 @@ typedef struct Step {
 
 bool term_tree_formula(const TermTree *tree, Concept *result, Error *error) {
     FormulaBuilder builder = {.n = tree->n};
-    ARRAY(Step) steps = {0};
+    ARRAY(Step) steps = {};
     array_push(&steps, (Step){tree->n, false});
     while (steps.count > 0) {
         Step step = array_pop(&steps);
@@ -87,5 +87,5 @@ bool term_tree_formula(const TermTree *tree, Concept *result, Error *error) {
     }
     array_free(&steps);
     *result = formula_concept(formula_finish(&builder, error));
-    return result->value != NULL;
+    return result->value != nullptr;
 }

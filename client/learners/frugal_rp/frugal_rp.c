@@ -98,7 +98,7 @@ static bool frugal_rp(Oracle *oracle, const LearnerOptions *options, Concept *re
 const Learner learner_frugal_rp = {
     .name = "frugal-rp",
     .summary = "read-once formulas from relevant possibility queries, near the fewest that a target allows",
-    .classes = (const ConceptClass *const[]){&class_read_once, &class_monotone_read_once, NULL},
+    .classes = (const ConceptClass *const[]){&class_read_once, &class_monotone_read_once, nullptr},
     .queries = QUERY_BIT(QUERY_RP),
     .merit = 10,
     .learn = frugal_rp,

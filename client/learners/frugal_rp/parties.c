@@ -87,7 +87,7 @@ static bool inquire(Parties *parties, Party *party, View view) {
 }
 
 void parties_start(Parties *parties, Newcomer *const *members, size_t count) {
-    Party party = {0};
+    Party party = {};
     for (size_t i = 0; i < count; i++)
         array_push(&party.members, members[i]);
     if (inquire(parties, &party, view_around(parties->tree, &members[0]->place))) {
@@ -99,7 +99,7 @@ void parties_start(Parties *parties, Newcomer *const *members, size_t count) {
 }
 
 bool parties_place_unasked(Parties *parties, Newcomer *newcomer) {
-    Party party = {0};
+    Party party = {};
     bool is_clear = inquire(parties, &party, view_around(parties->tree, &newcomer->place)) &&
                     party.inquiry->question.leaves.count == 0;
     if (is_clear)

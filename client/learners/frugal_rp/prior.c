@@ -4,7 +4,7 @@
 
 enum { USUAL_WEIGHT = 256, MOST_WEIGHT = 8191 };
 
-G_STATIC_ASSERT(2 * (uint64_t)LIMIT_VARIABLES * LANDINGS * (MOST_WEIGHT + 1) <= UINT32_MAX);
+static_assert(2 * (uint64_t)LIMIT_VARIABLES * LANDINGS * (MOST_WEIGHT + 1) <= UINT32_MAX);
 
 static void reweigh(Prior *prior) {
     for (int kind = 0; kind < KINDS; kind++)
@@ -15,8 +15,8 @@ static void reweigh(Prior *prior) {
 }
 
 /* As if each kind had had a few landings already, so that the first real ones do not rule out the rest. */
-Prior prior_at_first(void) {
-    Prior prior = {0};
+Prior prior_at_first() {
+    Prior prior = {};
     for (int kind = 0; kind < KINDS; kind++) {
         prior.expected[kind] = prior.landed[kind][LANDS_ALONE] = 2;
         prior.landed[kind][LANDS_OVER_SEVERAL] = 1;

@@ -22,6 +22,6 @@ static inline uint8_t prior_kind(const Tree *tree, uint32_t node) {
            (gate->fan_in > 2 ? KIND_WIDE : 0);
 }
 
-Prior prior_at_first(void);
+Prior prior_at_first();
 /* Takes into the weights what has been added to `landed`: `count` literals, all placed in this tree. */
 void prior_renew(Prior *prior, const Tree *tree, size_t count);

@@ -174,11 +174,11 @@ Question question_for(const View *view, const Prior *prior, double boldness) {
     weigh_hosts(view, prior, beliefs);
     spread_masses(view, beliefs);
 
-    Prospect fairest = {0};
+    Prospect fairest = {};
     for (uint32_t i = 1; i < view->nodes.count; i++)
         if (doubt(&nodes[i], &beliefs[i]) > fairest.share)
             fairest = (Prospect){i, doubt(&nodes[i], &beliefs[i])};
-    Question question = {0};
+    Question question = {};
     if (fairest.share == 0)
         return question;
     widen(view, beliefs, fairest.share, boldness, &question);

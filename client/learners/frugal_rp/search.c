@@ -16,7 +16,7 @@ static bool plant(Learning *learning, Newcomer *newcomer, Error *error) {
 }
 
 static void start_party(Learning *learning, Newcomer *wave, size_t count, bool presumed) {
-    Newcomers members = {0};
+    Newcomers members = {};
     for (size_t i = 0; i < count; i++)
         if (wave[i].state == (presumed ? PRESUMED : PRESENT))
             array_push(&members, &wave[i]);

@@ -66,7 +66,7 @@ static Newcomers likely_rivals(const Learning *learning) {
     const Tree *tree = &learning->tree;
     g_autofree Lead *leads = g_new(Lead, learning->pending.count);
     g_autofree const Lead **last = g_new0(const Lead *, tree_size(tree)); /* by site */
-    Newcomers pairs = {0};
+    Newcomers pairs = {};
     size_t count = 0;
     for (size_t i = 0; i < learning->pending.count; i++) {
         Newcomer *newcomer = learning->pending.items[i];

@@ -40,7 +40,7 @@ View view_around(const Tree *tree, const Place *place) {
     g_autofree uint8_t *marks = marks_of(tree, place);
 
     View view = {.age = tree_size(tree)};
-    ARRAY(Context) path = {0};
+    ARRAY(Context) path = {};
     array_push(&path, (Context){tree_at(tree, top)->parent, NO_NODE, !tree_at(tree, top)->decider, false});
     for (uint32_t at = top; at != NO_NODE;) {
         const TreeNode *node = tree_at(tree, at);

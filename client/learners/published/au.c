@@ -44,7 +44,7 @@ static bool ask_equivalence(Projection *projection, const Concept *monotone, Err
 
 /* Puts the last counterexample into A's terms, with the label that f_a gives it. */
 static bool relabel_counterexample(Projection *projection, Answer *answer, Error *error) {
-    g_auto(Answer) projected = {0};
+    g_auto(Answer) projected = {};
     Vectors *vectors = &answer->points.vectors;
     uint64_t *y = vectors_add(vectors, vectors_at(&projection->verdict.points.vectors, 0));
     for (size_t block = 0; block < bits_blocks(vectors->n); block++)
@@ -78,8 +78,8 @@ static bool ask_projection(Oracle *oracle, const Query *query, Answer *answer, E
  * been accepted, or the verdict holds a y with f(y) != f(a/y).
  */
 static bool a_signs(Projection *projection, const LearnerOptions *options, Error *error) {
-    g_auto(Concept) monotone = {0};
-    Error cause = {0};
+    g_auto(Concept) monotone = {};
+    Error cause = {};
     projection->interrupted = false;
     if (projection->reduction->monotone->learn(&projection->oracle, options, &monotone, &cause))
         return ask_equivalence(projection, &monotone, error);
@@ -96,7 +96,7 @@ static bool find_sign(Projection *projection, Error *error) {
     size_t n = projection->oracle.domain.n;
     const uint64_t *y = vectors_at(&projection->verdict.points.vectors, 0);
     g_autofree uint64_t *differing = g_new0(uint64_t, bits_blocks(n));
-    g_auto(Answer) answer = {0};
+    g_auto(Answer) answer = {};
     vectors_resize(&projection->batch.vectors, 1);
     uint64_t *z = vectors_at(&projection->batch.vectors, 0);
     for (size_t block = 0; block < bits_blocks(n); block++) {

@@ -24,7 +24,7 @@ static void ask_without_next(Search *search, Scheduler *scheduler) {
         bits_complement(vector, n);
 }
 
-static void drop_if_needless(Search *search, Scheduler *scheduler G_GNUC_UNUSED, const uint8_t *labels) {
+static void drop_if_needless(Search *search, Scheduler *, const uint8_t *labels) {
     TermSearch *call = (TermSearch *)search;
     bit_put(call->set, call->trying++, labels[0] != call->kind);
 }
@@ -67,7 +67,7 @@ static bool find_terms(Scheduler *scheduler, VariableTerms *terms, TermKind kind
 
 /* Lemma 7: every term of this kind within (V_n - the variable's other term) + {variable} contains it. */
 static void add_starting_set(VariableTerms *terms, TermKind kind, uint32_t variable) {
-    uint64_t *set = vectors_add(&terms->sets, NULL);
+    uint64_t *set = vectors_add(&terms->sets, nullptr);
     memcpy(set, term_of(terms, !kind, variable), bits_blocks(terms->sets.n) * sizeof *set);
     bits_complement(set, terms->sets.n);
     bit_put(set, variable, true);
@@ -116,7 +116,7 @@ bool find_vars(Scheduler *scheduler, VariableTerms *terms, Error *error) {
         terms->has[kind] = g_new0(uint64_t, bits_blocks(n));
     }
 
-    bits_fill(vectors_add(&terms->sets, NULL), n, true);
+    bits_fill(vectors_add(&terms->sets, nullptr), n, true);
     if (!find_terms(scheduler, terms, MINTERM, 0, error))
         return false;
     if (first_incomplete(terms) == n)

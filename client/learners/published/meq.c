@@ -20,8 +20,7 @@ static bool meq(Oracle *oracle, const LearnerOptions *options, Concept *result, 
 }
 
 /* With w signs known, MM meets at most w variables, and Lemma 11 walks over at most n - w. */
-static void bound(const Domain *domain, const Concept *learned, uint64_t longest G_GNUC_UNUSED,
-                  Budget *ceiling) {
+static void bound(const Domain *domain, const Concept *learned, uint64_t, Budget *ceiling) {
     uint64_t k = learned->representation->size(learned->value);
     ceiling->queries[QUERY_EQ] = k + 1;
     ceiling->queries[QUERY_MQ] = mm_most_queries(domain->n, k);
@@ -32,7 +31,7 @@ static void bound(const Domain *domain, const Concept *learned, uint64_t longest
 const Learner learner_meq = {
     .name = "meq",
     .summary = "read-once formulas from O(n^3) membership and n + 1 equivalence queries, as published",
-    .classes = (const ConceptClass *const[]){&class_read_once, &class_monotone_read_once, NULL},
+    .classes = (const ConceptClass *const[]){&class_read_once, &class_monotone_read_once, nullptr},
     .queries = QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ),
     .merit = 1,
     .learn = meq,

@@ -130,5 +130,5 @@ bool minterm_graph_formula(const MintermGraph *graph, uint32_t n, Concept *resul
                          "the answers give a minterm graph that no read-once formula has");
     }
     *result = formula_concept(formula_finish(&work.builder, error));
-    return result->value != NULL;
+    return result->value != nullptr;
 }

@@ -40,7 +40,7 @@ static void ask_pairs(Search *search, Scheduler *scheduler) {
     }
 }
 
-static void join_pairs(Search *search, Scheduler *scheduler G_GNUC_UNUSED, const uint8_t *labels) {
+static void join_pairs(Search *search, Scheduler *, const uint8_t *labels) {
     PairSearch *pairs = (PairSearch *)search;
     for (size_t i = 0; i < pairs->asked.count; i++)
         if (labels[i])
@@ -62,15 +62,15 @@ static bool find_graph(Scheduler *scheduler, const VariableTerms *terms, Minterm
 /* Steps 1 and 2: a monotone target is `value` if it is so where every variable has the other value. */
 static bool test_constant(Oracle *oracle, bool value, bool *is_constant, Error *error) {
     g_auto(Points) corner = {.vectors.n = oracle->domain.n};
-    g_auto(Answer) answer = {0};
-    bits_fill(vectors_add(&corner.vectors, NULL), oracle->domain.n, !value);
+    g_auto(Answer) answer = {};
+    bits_fill(vectors_add(&corner.vectors, nullptr), oracle->domain.n, !value);
     if (!oracle_mq_vectors(oracle, &corner.vectors, &answer, error))
         return false;
     *is_constant = answer.labels.items[0] == value;
     return true;
 }
 
-static bool mm(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED, Concept *result, Error *error) {
+static bool mm(Oracle *oracle, const LearnerOptions *, Concept *result, Error *error) {
     for (int value = 0; value <= 1; value++) {
         bool is_constant = false;
         if (!test_constant(oracle, value, &is_constant, error))
@@ -81,8 +81,8 @@ static bool mm(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED, Conc
         }
     }
     g_auto(Scheduler) scheduler = scheduler_for(oracle);
-    g_auto(VariableTerms) terms = {0};
-    g_auto(MintermGraph) graph = {0};
+    g_auto(VariableTerms) terms = {};
+    g_auto(MintermGraph) graph = {};
     return find_vars(&scheduler, &terms, error) && find_graph(&scheduler, &terms, &graph, error) &&
            minterm_graph_formula(&graph, oracle->domain.n, result, error);
 }
@@ -92,15 +92,14 @@ uint64_t mm_most_queries(uint64_t n, uint64_t k) {
     return k == 0 ? 2 : 2 + (k + 1) * n + pairs_among(k);
 }
 
-static void bound(const Domain *domain, const Concept *learned, uint64_t longest G_GNUC_UNUSED,
-                  Budget *ceiling) {
+static void bound(const Domain *domain, const Concept *learned, uint64_t, Budget *ceiling) {
     ceiling->queries[QUERY_MQ] = mm_most_queries(domain->n, learned->representation->size(learned->value));
 }
 
 const Learner learner_mm = {
     .name = "mm",
     .summary = "monotone read-once formulas from O(n^2) membership queries, as published",
-    .classes = (const ConceptClass *const[]){&class_monotone_read_once, NULL},
+    .classes = (const ConceptClass *const[]){&class_monotone_read_once, nullptr},
     .queries = QUERY_BIT(QUERY_MQ),
     .merit = 1,
     .learn = mm,

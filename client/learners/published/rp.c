@@ -3,8 +3,8 @@
 #include "client/learners/published/published.h"
 
 static bool find_literals(Oracle *oracle, MintermGraph *graph, Error *error) {
-    g_auto(LiteralSets) sets = {0};
-    g_auto(Answer) answer = {0};
+    g_auto(LiteralSets) sets = {};
+    g_auto(Answer) answer = {};
     for (uint32_t variable = 0; variable < oracle->domain.n; variable++) {
         sets_add(&sets, (LiteralSet){(Literal[]){literal_of(variable, true)}, 1});
         sets_add(&sets, (LiteralSet){(Literal[]){literal_of(variable, false)}, 1});
@@ -24,8 +24,8 @@ static bool find_literals(Oracle *oracle, MintermGraph *graph, Error *error) {
 }
 
 static bool find_edges(Oracle *oracle, MintermGraph *graph, Error *error) {
-    g_auto(LiteralSets) sets = {0};
-    g_auto(Answer) answer = {0};
+    g_auto(LiteralSets) sets = {};
+    g_auto(Answer) answer = {};
     const Literal *vertices = graph->vertices.items;
     for (VertexPair answered = FIRST_PAIR; answered.high < graph->vertices.count;) {
         sets_reset(&sets);
@@ -43,8 +43,8 @@ static bool find_edges(Oracle *oracle, MintermGraph *graph, Error *error) {
 
 /* The paper leaves out the constants. The empty set is a minterm of 1, and 0 has none. */
 static bool find_constant(Oracle *oracle, Concept *result, Error *error) {
-    g_auto(LiteralSets) sets = {0};
-    g_auto(Answer) answer = {0};
+    g_auto(LiteralSets) sets = {};
+    g_auto(Answer) answer = {};
     sets_end(&sets);
     if (!oracle_rp(oracle, &sets, &answer, error))
         return false;
@@ -52,8 +52,8 @@ static bool find_constant(Oracle *oracle, Concept *result, Error *error) {
     return true;
 }
 
-static bool rp(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED, Concept *result, Error *error) {
-    g_auto(MintermGraph) graph = {0};
+static bool rp(Oracle *oracle, const LearnerOptions *, Concept *result, Error *error) {
+    g_auto(MintermGraph) graph = {};
     if (!find_literals(oracle, &graph, error))
         return false;
     if (graph.vertices.count == 0)
@@ -62,8 +62,7 @@ static bool rp(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED, Conc
            minterm_graph_formula(&graph, oracle->domain.n, result, error);
 }
 
-static void bound(const Domain *domain, const Concept *learned, uint64_t longest G_GNUC_UNUSED,
-                  Budget *ceiling) {
+static void bound(const Domain *domain, const Concept *learned, uint64_t, Budget *ceiling) {
     uint64_t k = learned->representation->size(learned->value);
     ceiling->queries[QUERY_RP] = 2 * (uint64_t)domain->n + (k == 0 ? 1 : pairs_among(k));
 }
@@ -71,7 +70,7 @@ static void bound(const Domain *domain, const Concept *learned, uint64_t longest
 const Learner learner_rp = {
     .name = "rp",
     .summary = "read-once formulas from O(n^2) relevant possibility queries, as published",
-    .classes = (const ConceptClass *const[]){&class_read_once, &class_monotone_read_once, NULL},
+    .classes = (const ConceptClass *const[]){&class_read_once, &class_monotone_read_once, nullptr},
     .queries = QUERY_BIT(QUERY_RP),
     .merit = 1,
     .learn = rp,

@@ -124,7 +124,7 @@ Formula *tree_formula(const Tree *tree, uint32_t n, bool constant) {
         }
         index = node->next;
     }
-    Formula *formula = formula_finish(&builder, &(Error){0});
+    Formula *formula = formula_finish(&builder, &(Error){});
     g_assert(formula);
     return formula;
 }

@@ -15,8 +15,8 @@ typedef struct Guesser {
 
 static bool search(Guesser *self, Answer *answer, Error *error) {
     const Domain *domain = &self->oracle.domain;
-    g_auto(Points) points = {0};
-    g_auto(Answer) truth = {0};
+    g_auto(Points) points = {};
+    g_auto(Answer) truth = {};
     /* A bad hypothesis wastes few MQs, and a good one few round trips. */
     for (size_t passed = 0; passed < CONVINCING_GUESSES; passed += truth.labels.count) {
         size_t count = MAX(GUESSES_AT_ONCE, passed / GUESSES_AT_ONCE);

@@ -4,7 +4,7 @@
 #include "client/learners/learner.h"
 
 /* What a learner may ask of learn_within_budget(). */
-#define BUDGETED_QUERIES (QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ))
+constexpr QuerySet BUDGETED_QUERIES = QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ);
 
 /*
  * Like learner_run(), but answers each EQ by MQs on points from the distribution, until the hypothesis gets

@@ -60,7 +60,7 @@ static bool ask_pac(Oracle *oracle, const Query *query, Answer *answer, Error *e
         return oracle_ask(self->inner, query, answer, error);
     double turn = (double)++self->hypotheses;
     uint64_t needed = (uint64_t)ceil(log(turn * (turn + 1) / self->delta) / self->epsilon);
-    g_auto(Trial) trial = {0};
+    g_auto(Trial) trial = {};
     for (uint64_t passed = 0; passed < needed; passed += trial.claims.count) {
         if (!next_trial(self, QUERY_EX, query->hypothesis, passed, needed - passed, &trial, error))
             return false;
@@ -77,8 +77,8 @@ static bool ask_online(Oracle *oracle, const Query *query, Answer *answer, Error
     SampleOracle *self = (SampleOracle *)oracle;
     if (query->kind != QUERY_EQ)
         return oracle_ask(self->inner, query, answer, error);
-    g_auto(Trial) trial = {0};
-    g_auto(Answer) truth = {0};
+    g_auto(Trial) trial = {};
+    g_auto(Answer) truth = {};
     for (uint64_t passed = 0; self->rounds_left > 0; passed += truth.labels.count) {
         if (!next_trial(self, QUERY_SHOW, query->hypothesis, passed, self->rounds_left, &trial, error))
             return false;
@@ -119,9 +119,9 @@ SampleOracle online_oracle(Oracle *inner, uint64_t rounds) {
 
 bool sample_oracle_learn(SampleOracle *sampler, const Learner *learner, const LearnerOptions *options,
                          Concept *result, Error *error) {
-    Error cause = {0};
-    Concept learned = {0};
-    g_auto(Answer) answer = {0};
+    Error cause = {};
+    Concept learned = {};
+    g_auto(Answer) answer = {};
     bool going = learner->learn(&sampler->oracle, options, &learned, &cause);
     while (going && sampler->rounds_left > 0)
         going = oracle_eq(&sampler->oracle, learned, &answer, &cause);

@@ -15,7 +15,7 @@ static Concept only_word(Word word, uint32_t k) {
 
 /* A conjunction of n literals, which every representation over vectors reads from the same text. */
 static Concept only_vector(const uint64_t *vector, const Oracle *oracle, Error *error) {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (uint32_t i = 0; i < oracle->domain.n; i++) {
         json_write_raw(text, i > 0 ? "&" : "");
         json_write_raw(text, bit_get(vector, i) ? "x" : "!x");
@@ -32,7 +32,7 @@ static bool give_up(Error *error) {
 }
 
 static bool ask_membership(Oracle *inner, const Points *points, Answer *answer, Error *error) {
-    g_auto(Answer) verdict = {0};
+    g_auto(Answer) verdict = {};
     const Names *alphabet = inner->domain.alphabet;
     for (size_t i = 0; i < points_count(points); i++) {
         g_auto(Concept) single = alphabet ? only_word(words_at(&points->words, i), alphabet->count)

@@ -26,7 +26,7 @@ static const char *const strategies[] = {"first",    "random",   "long:length=40
 
 static Teacher *teacher_of(const Dfa *dfa, const char *strategy, const char *seed) {
     g_autoptr(Target) target = dfa_target(dfa);
-    Error error = {0};
+    Error error = {};
     Teacher *teacher = teacher_for_target(target, strategy, seed, &error);
     cr_assert_not_null(teacher, "%s", error.message);
     return teacher;
@@ -37,15 +37,15 @@ static void check_all_learn(const Dfa *dfa, const char *strategy) {
     g_autoptr(Dfa) minimal = dfa_minimise(dfa);
     EACH_ENTRANT {
         g_autoptr(Teacher) teacher = teacher_of(dfa, strategy, "automata");
-        g_auto(Concept) learned = {0};
+        g_auto(Concept) learned = {};
         learn_exactly(each->learner, &each->options, teacher, &learned);
-        if (brute_first_difference(dfa, learned.value, NULL) ||
+        if (brute_first_difference(dfa, learned.value, nullptr) ||
             ((const Dfa *)learned.value)->states != minimal->states)
             cr_assert_fail("%s under %s is wrong or not minimal", each->learner->name, strategy);
     }
 }
 
-static void check_under_every_strategy(const Dfa *dfa, void *context G_GNUC_UNUSED) {
+static void check_under_every_strategy(const Dfa *dfa, void *) {
     for (size_t i = 0; i < G_N_ELEMENTS(strategies); i++)
         check_all_learn(dfa, strategies[i]);
 }
@@ -55,7 +55,7 @@ Test(automata, every_binary_dfa_of_up_to_three_states) {
     for (const Strategy *const *strategy = strategy_table; *strategy; strategy++)
         for_words += (*strategy)->for_words;
     cr_assert_eq(for_words, G_N_ELEMENTS(strategies));
-    cr_assert_eq(each_binary_dfa(3, check_under_every_strategy, NULL), 5898);
+    cr_assert_eq(each_binary_dfa(3, check_under_every_strategy, nullptr), 5898);
 }
 
 Test(automata, thousands_of_random_dfas) {
@@ -73,9 +73,9 @@ Test(automata, extreme_shapes) {
     for (size_t i = 0; i < G_N_ELEMENTS(specs); i++)
         EACH_ENTRANT {
             const char *strategy = i % 2 ? "first" : "long:length=2000";
-            g_autoptr(Teacher) teacher = teacher_for_spec(specs[i], strategy, "extreme", &(Error){0});
+            g_autoptr(Teacher) teacher = teacher_for_spec(specs[i], strategy, "extreme", &(Error){});
             cr_assert_not_null(teacher, "%s", specs[i]);
-            learn_exactly(each->learner, &each->options, teacher, NULL);
+            learn_exactly(each->learner, &each->options, teacher, nullptr);
         }
 }
 
@@ -84,8 +84,8 @@ Test(automata, the_lock_adversary_is_beaten_and_stays_consistent) {
     for (size_t i = 0; i < G_N_ELEMENTS(specs); i++)
         EACH_ENTRANT {
             g_auto(Audit) audit = audit_spec(specs[i], "lock");
-            g_auto(Concept) learned = {0};
-            cr_assert(each->learner->learn(&audit.oracle, &each->options, &learned, &(Error){0}));
+            g_auto(Concept) learned = {};
+            cr_assert(each->learner->learn(&audit.oracle, &each->options, &learned, &(Error){}));
             cr_assert(audit_submit(&audit, learned));
         }
 }
@@ -119,7 +119,8 @@ static bool ask_witness(Oracle *oracle, const Query *query, Answer *answer, Erro
 static Witness witness_over(Oracle *inner) {
     Witness witness = {*inner, inner};
     witness.oracle.ask = ask_witness;
-    witness.heard = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    witness.heard =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, nullptr);
     return witness;
 }
 
@@ -140,8 +141,8 @@ Test(automata, no_word_is_asked_twice) {
                 teacher_of(dfa, strategies[round % G_N_ELEMENTS(strategies)], "twice");
             LocalOracle local = local_oracle(teacher);
             g_auto(Witness) witness = witness_over(&local.oracle);
-            g_auto(Concept) learned = {0};
-            cr_assert(each->learner->learn(&witness.oracle, &each->options, &learned, &(Error){0}));
+            g_auto(Concept) learned = {};
+            cr_assert(each->learner->learn(&witness.oracle, &each->options, &learned, &(Error){}));
             cr_assert_eq(witness.repeats, 0, "%s", each->learner->name);
         }
     }
@@ -161,8 +162,8 @@ Test(automata, a_liar_gets_a_clear_failure_or_a_result_that_fits_all_it_said) {
             local.budget.queries[QUERY_MQ] = 1000;
             Liar liar = liar_over(&local.oracle, &random, 2 + round % 50);
             g_auto(Witness) witness = witness_over(&liar.oracle);
-            g_auto(Concept) learned = {0};
-            Error error = {0};
+            g_auto(Concept) learned = {};
+            Error error = {};
             if (each->learner->learn(&witness.oracle, &each->options, &learned, &error)) {
                 for (size_t i = 0; i < witness.labels.count; i++)
                     if (dfa_accepts(learned.value, words_at(&witness.points.words, i)) !=
@@ -189,8 +190,8 @@ Test(automata, a_refusal_at_any_point_is_passed_on) {
             g_autoptr(Teacher) teacher = teacher_of(dfa, "random", "refusal");
             LocalOracle local = local_oracle(teacher);
             local.budget.queries[kind] = allowed;
-            g_auto(Concept) learned = {0};
-            Error error = {0};
+            g_auto(Concept) learned = {};
+            Error error = {};
             learns = each->learner->learn(&local.oracle, &each->options, &learned, &error);
             cr_assert(learns ? local.counts.queries[kind] == allowed : error.code == ERROR_BUDGET_EXHAUSTED);
         }

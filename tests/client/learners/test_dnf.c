@@ -4,10 +4,10 @@
 #include <criterion/criterion.h>
 
 static Counts learn_dnf(const char *name, Target *target, const char *strategy) {
-    Error error = {0};
+    Error error = {};
     g_autoptr(Teacher) teacher = teacher_for_target(target, strategy, "1", &error);
-    g_auto(Concept) learned = {0};
-    Counts counts = learn_exactly(learner_named(name, &error), NULL, teacher, &learned);
+    g_auto(Concept) learned = {};
+    Counts counts = learn_exactly(learner_named(name, &error), nullptr, teacher, &learned);
     g_assert(dnf_equal(learned.value, target->secret.value));
     return counts;
 }
@@ -26,7 +26,7 @@ Test(dnf_learners, learn_every_function_of_four_variables) {
 
 static Target *generated(const char *text, uint32_t seed) {
     Spec spec;
-    Error error = {0};
+    Error error = {};
     g_autofree char *digits = g_strdup_printf("%u", seed);
     cr_assert(spec_parse(&spec, text, &error));
     return target_generate(&spec, digits, &error);
@@ -58,12 +58,12 @@ Test(dnf_learners, frugal_dnf_asks_a_fraction_of_what_au_does) {
 }
 
 Test(dnf_learners, the_monotone_learner_gives_up_on_a_negation) {
-    Error error = {0};
+    Error error = {};
     g_autoptr(Target) target =
         target_new(&class_unate_dnf, &(Domain){.n = 3}, dnf_parse("x1 & !x2", 3, &error));
     g_autoptr(Teacher) teacher = teacher_for_target(target, "last", "1", &error);
     LocalOracle local = local_oracle(teacher);
-    Concept learned = {0};
-    cr_assert_not(learner_named("monotone-dnf", &error)->learn(&local.oracle, NULL, &learned, &error));
+    Concept learned = {};
+    cr_assert_not(learner_named("monotone-dnf", &error)->learn(&local.oracle, nullptr, &learned, &error));
     cr_assert_eq(error.code, ERROR_NOT_LEARNED);
 }

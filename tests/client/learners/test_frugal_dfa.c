@@ -12,8 +12,8 @@ static const char *const shapes[] = {"dfa/random:n=200,k=2", "dfa/random:n=60,k=
 enum { SHAPES = G_N_ELEMENTS(shapes) };
 
 static Counts learn(const Learner *learner, const char *spec, const char *strategy, LearnerOptions options) {
-    g_autoptr(Teacher) teacher = teacher_for_spec(spec, strategy, "savings", &(Error){0});
-    return learn_exactly(learner, &options, teacher, NULL);
+    g_autoptr(Teacher) teacher = teacher_for_spec(spec, strategy, "savings", &(Error){});
+    return learn_exactly(learner, &options, teacher, nullptr);
 }
 
 static double price(Counts counts, double eq_cost) {
@@ -61,7 +61,7 @@ Test(frugal_dfa, is_the_cheapest_when_eqs_are_dear) {
 Test(frugal_dfa, favouring_round_trips_takes_an_eighth_of_the_requests) {
     const char *specs[] = {"dfa/random:n=150", "dfa/random:n=1000", "dfa/random:n=100,k=10"};
     for (size_t i = 0; i < G_N_ELEMENTS(specs); i++) {
-        Counts usual = learn(&learner_frugal_dfa, specs[i], "first", (LearnerOptions){0});
+        Counts usual = learn(&learner_frugal_dfa, specs[i], "first", (LearnerOptions){});
         Counts hasty =
             learn(&learner_frugal_dfa, specs[i], "first", (LearnerOptions){.favour_round_trips = true});
         cr_expect_leq(8 * hasty.requests, usual.requests, "%s", specs[i]);
@@ -75,10 +75,10 @@ static uint64_t learn_when_told(const Dfa *dfa, const char *strategy, const char
     g_autoptr(Teacher) teacher = teacher_for_target(target, strategy, "told", error);
     LocalOracle local = local_oracle(teacher);
     local.oracle.strategy = named;
-    g_auto(Concept) learned = {0};
-    if (!learner_frugal_dfa.learn(&local.oracle, &(LearnerOptions){0}, &learned, error))
+    g_auto(Concept) learned = {};
+    if (!learner_frugal_dfa.learn(&local.oracle, &(LearnerOptions){}, &learned, error))
         return 0;
-    cr_assert(!brute_first_difference(dfa, learned.value, NULL));
+    cr_assert(!brute_first_difference(dfa, learned.value, nullptr));
     return counts_total(&local.counts);
 }
 
@@ -86,10 +86,10 @@ Test(frugal_dfa, takes_free_labels_only_when_the_strategy_is_named_first) {
     Random random;
     random_init(&random, "free", "test", 0);
     g_autoptr(Dfa) dfa = random_dfa(&random, 150, 2);
-    uint64_t unnamed = learn_when_told(dfa, "first", NULL, &(Error){0});
-    cr_assert_eq(learn_when_told(dfa, "first", "random", &(Error){0}), unnamed);
-    cr_assert_eq(learn_when_told(dfa, "first", "firstish", &(Error){0}), unnamed);
-    cr_assert_lt(learn_when_told(dfa, "first", "first", &(Error){0}), unnamed);
+    uint64_t unnamed = learn_when_told(dfa, "first", nullptr, &(Error){});
+    cr_assert_eq(learn_when_told(dfa, "first", "random", &(Error){}), unnamed);
+    cr_assert_eq(learn_when_told(dfa, "first", "firstish", &(Error){}), unnamed);
+    cr_assert_lt(learn_when_told(dfa, "first", "first", &(Error){}), unnamed);
 }
 
 Test(frugal_dfa, a_false_promise_of_least_counterexamples_gives_no_wrong_result) {
@@ -98,7 +98,7 @@ Test(frugal_dfa, a_false_promise_of_least_counterexamples_gives_no_wrong_result)
     int caught = 0;
     for (int round = 0; round < 500; round++) {
         g_autoptr(Dfa) dfa = varied_dfa(&random, 20);
-        Error error = {0};
+        Error error = {};
         if (learn_when_told(dfa, round % 2 ? "random" : "long", "first", &error))
             continue;
         cr_assert(g_str_has_prefix(error.message, "the teacher contradicts itself: "), "%s", error.message);
@@ -109,6 +109,6 @@ Test(frugal_dfa, a_false_promise_of_least_counterexamples_gives_no_wrong_result)
 
 Test(frugal_dfa, is_the_automatic_choice) {
     QuerySet allowed = QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ);
-    cr_assert_eq(learner_choose("auto", &(LearnerOptions){0}, &class_dfa, allowed, &(Error){0}),
+    cr_assert_eq(learner_choose("auto", &(LearnerOptions){}, &class_dfa, allowed, &(Error){}),
                  &learner_frugal_dfa);
 }

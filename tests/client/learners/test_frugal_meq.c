@@ -12,13 +12,13 @@ static const LearnerOptions paces[] = {[HASTY] = {.favour_round_trips = true}, [
 
 static Teacher *teacher_of(const Formula *formula, const ConceptClass *class, const char *strategy) {
     g_autoptr(Target) target = target_new(class, &(Domain){.n = formula->n}, formula_copy(formula));
-    return teacher_for_target(target, strategy, "1", &(Error){0});
+    return teacher_for_target(target, strategy, "1", &(Error){});
 }
 
 /* This also holds the EQs to one more than the variables that occur. */
 static Counts learn(const Formula *formula, const char *strategy, size_t pace) {
     g_autoptr(Teacher) teacher = teacher_of(formula, &class_read_once, strategy);
-    return learn_exactly(&learner_frugal_meq, &paces[pace], teacher, NULL);
+    return learn_exactly(&learner_frugal_meq, &paces[pace], teacher, nullptr);
 }
 
 static double c_of(Counts counts, uint32_t n) {
@@ -39,7 +39,7 @@ static void learn_against_brute_force(const Formula *formula, void *context) {
         if (!(*strategy)->for_vectors)
             continue;
         g_autoptr(Teacher) teacher = teacher_of(formula, &class_read_once, (*strategy)->name);
-        g_auto(Concept) result = {0};
+        g_auto(Concept) result = {};
         learn_exactly(&learner_frugal_meq, &paces[++*runs % 4 % PACES], teacher, &result);
         g_autofree uint8_t *learned = formulas_truth_table(result.value);
         if (memcmp(learned, truth, (size_t)1 << formula->n) != 0)
@@ -49,7 +49,7 @@ static void learn_against_brute_force(const Formula *formula, void *context) {
 
 Test(frugal_meq, learns_every_formula_of_up_to_five_variables) {
     for (uint32_t n = 1; n <= 5; n++)
-        cr_assert_gt(formulas_each(n, false, learn_against_brute_force, &(size_t){0}), 2);
+        cr_assert_gt(formulas_each(n, false, learn_against_brute_force, &(size_t){}), 2);
 }
 
 /* Answers from a truth table. Its i-th counterexample is the first from the point `choices[i]` on. */
@@ -60,7 +60,7 @@ typedef struct Scripted {
     uint32_t eqs;
 } Scripted;
 
-static bool ask_scripted(Oracle *oracle, const Query *query, Answer *answer, Error *error G_GNUC_UNUSED) {
+static bool ask_scripted(Oracle *oracle, const Query *query, Answer *answer, Error *error) {
     Scripted *self = (Scripted *)oracle;
     for (size_t i = 0; query->kind == QUERY_MQ && i < query_count(query); i++)
         array_push(&answer->labels, self->truth[*vectors_at(&query->points->vectors, i)]);
@@ -83,8 +83,8 @@ static void learn_from_every_sequence(const Formula *formula, void *context) {
     Scripted scripted = {{.ask = ask_scripted, .class = &class_read_once, .domain.n = formula->n},
                          .truth = truth};
     for (;;) {
-        g_auto(Concept) result = {0};
-        Error error = {0};
+        g_auto(Concept) result = {};
+        Error error = {};
         scripted.eqs = 0;
         bool learned = learner_frugal_meq.learn(&scripted.oracle, &paces[USUAL], &result, &error);
         if (learned ? !formula_equal(result.value, formula) : error.code != ERROR_BUDGET_EXHAUSTED)
@@ -125,7 +125,7 @@ static Formula *wide_formula(uint32_t n, Random *random) {
         }
     }
     formula_push_gate(&builder, random_bit(random) ? NODE_AND : NODE_OR, subtrees);
-    return formula_finish(&builder, &(Error){0});
+    return formula_finish(&builder, &(Error){});
 }
 
 static Formula *any_formula(uint32_t trial, Random *random) {
@@ -148,7 +148,7 @@ Test(frugal_meq, learns_monotone_formulas_as_such) {
     for (uint32_t trial = 0; trial < 600; trial++) {
         g_autoptr(Formula) formula = formulas_random(1 + trial % 131, true, &random);
         g_autoptr(Teacher) teacher = teacher_of(formula, &class_monotone_read_once, strategy_at(trial));
-        learn_exactly(&learner_frugal_meq, &paces[trial % PACES], teacher, NULL);
+        learn_exactly(&learner_frugal_meq, &paces[trial % PACES], teacher, nullptr);
     }
 }
 
@@ -182,7 +182,7 @@ static Formula *and_of_clauses(uint32_t n, const uint32_t lengths[2]) {
         formula_push_gate(&builder, NODE_OR, 1 + term % 2);
     }
     formula_push_gate(&builder, NODE_AND, clauses);
-    return formula_finish(&builder, &(Error){0});
+    return formula_finish(&builder, &(Error){});
 }
 
 Test(frugal_meq, stays_cheap_where_every_guess_is_wrong) {
@@ -205,13 +205,13 @@ Test(frugal_meq, stays_cheap_on_ladders_numbered_in_order) {
             formula_push_literal(&builder, literal_of(variable, true));
             formula_push_gate(&builder, (i + trial / 2) % 2 ? NODE_OR : NODE_AND, 1 + (i > 0));
         }
-        g_autoptr(Formula) formula = formula_finish(&builder, &(Error){0});
+        g_autoptr(Formula) formula = formula_finish(&builder, &(Error){});
         cr_expect_leq(c_of(learn(formula, trial & 4 ? "last" : "first", USUAL), N), 3.5, "trial %u", trial);
     }
 }
 
 Test(frugal_meq, asks_what_the_worked_example_says) {
-    g_autoptr(Formula) formula = formula_parse("(x1 | !x2) & x3 | x4 & x5", 5, &(Error){0});
+    g_autoptr(Formula) formula = formula_parse("(x1 | !x2) & x3 | x4 & x5", 5, &(Error){});
     Counts counts = learn(formula, "first", USUAL);
     cr_assert_eq(counts.queries[QUERY_MQ], 6);
     cr_assert_eq(counts.queries[QUERY_EQ], 6);
@@ -219,7 +219,7 @@ Test(frugal_meq, asks_what_the_worked_example_says) {
 
 Test(frugal_meq, is_what_auto_picks_for_formulas_with_negations) {
     QuerySet allowed = class_read_once.queries;
-    cr_assert_eq(learner_choose("auto", &paces[USUAL], &class_read_once, allowed, &(Error){0}),
+    cr_assert_eq(learner_choose("auto", &paces[USUAL], &class_read_once, allowed, &(Error){}),
                  &learner_frugal_meq);
 }
 
@@ -233,9 +233,9 @@ Test(frugal_meq, passes_on_an_error_at_any_query) {
                 g_autoptr(Teacher) teacher = teacher_of(formula, &class_read_once, strategy);
                 LocalOracle local = local_oracle(teacher);
                 local.budget.queries[kind] = budget;
-                Error error = {0};
+                Error error = {};
                 cr_assert_not(
-                    learner_frugal_meq.learn(&local.oracle, &paces[turn / 2], &(Concept){0}, &error));
+                    learner_frugal_meq.learn(&local.oracle, &paces[turn / 2], &(Concept){}, &error));
                 cr_assert_eq(error.code, ERROR_BUDGET_EXHAUSTED);
             }
     }
@@ -252,7 +252,7 @@ Test(frugal_meq, never_returns_a_formula_that_an_answer_contradicts) {
         LocalOracle local = local_oracle(teacher);
         local.budget.queries[QUERY_EQ] = formula->n + 1;
         Liar liar = liar_over(&local.oracle, &random, UINT32_C(1) << trial % 11);
-        refusals += learner_refuses(&learner_frugal_meq, &paces[trial % PACES], &liar.oracle, &(size_t){0});
+        refusals += learner_refuses(&learner_frugal_meq, &paces[trial % PACES], &liar.oracle, &(size_t){});
     }
     cr_assert_gt(refusals, 1500);
 }
@@ -264,11 +264,11 @@ Test(frugal_meq, refuses_every_function_outside_its_class) {
         for (size_t point = 0; point < sizeof truth; point++)
             truth[point] = function >> point & 1;
         Scripted scripted = {{.ask = ask_scripted, .class = &class_read_once, .domain.n = 4}, .truth = truth};
-        g_auto(Concept) result = {0};
-        Error error = {0};
+        g_auto(Concept) result = {};
+        Error error = {};
         learned += learner_frugal_meq.learn(&scripted.oracle, &paces[function % PACES], &result, &error);
         if (!result.value && error.code != ERROR_NOT_LEARNED)
             cr_assert_fail("%s", error.message);
     }
-    cr_assert_eq(learned, formulas_each(4, false, learn_against_brute_force, &(size_t){0}));
+    cr_assert_eq(learned, formulas_each(4, false, learn_against_brute_force, &(size_t){}));
 }

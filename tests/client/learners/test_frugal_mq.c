@@ -9,17 +9,17 @@
 
 extern const Learner learner_frugal_mq;
 
-static const LearnerOptions paces[] = {{0}, {.favour_round_trips = true}};
+static const LearnerOptions paces[] = {{}, {.favour_round_trips = true}};
 
 static Teacher *teacher_of(const Formula *formula, const char *strategy) {
     g_autoptr(Target) target =
         target_new(&class_monotone_read_once, &(Domain){.n = formula->n}, formula_copy(formula));
-    return teacher_for_target(target, strategy, "1", &(Error){0});
+    return teacher_for_target(target, strategy, "1", &(Error){});
 }
 
 static Counts learn(const Formula *formula, const LearnerOptions *options) {
     g_autoptr(Teacher) teacher = teacher_of(formula, "first");
-    return learn_exactly(&learner_frugal_mq, options, teacher, NULL);
+    return learn_exactly(&learner_frugal_mq, options, teacher, nullptr);
 }
 
 /* The proof's linear term is larger than any that has been seen. */
@@ -27,28 +27,28 @@ static void assert_within_bound(uint64_t queries, uint32_t k, uint32_t n) {
     cr_assert_leq((double)queries, k * (log2(n) + 5) + 2, "%zu queries for %u of %u", (size_t)queries, k, n);
 }
 
-static void learn_at_both_paces(const Formula *formula, void *context G_GNUC_UNUSED) {
+static void learn_at_both_paces(const Formula *formula, void *) {
     assert_within_bound(learn(formula, &paces[0]).queries[QUERY_MQ], formula_leaf_count(formula), formula->n);
     learn(formula, &paces[1]);
 }
 
-static void learn_against_brute_force(const Formula *formula, void *context G_GNUC_UNUSED) {
+static void learn_against_brute_force(const Formula *formula, void *) {
     g_autofree uint8_t *truth = formulas_truth_table(formula);
     for (const Strategy *const *strategy = strategy_table; *strategy; strategy++) {
         if (!(*strategy)->for_vectors)
             continue;
         g_autoptr(Teacher) teacher = teacher_of(formula, (*strategy)->name);
-        g_auto(Concept) result = {0};
-        learn_exactly(&learner_frugal_mq, NULL, teacher, &result);
+        g_auto(Concept) result = {};
+        learn_exactly(&learner_frugal_mq, nullptr, teacher, &result);
         g_autofree uint8_t *learned = formulas_truth_table(result.value);
         cr_assert_eq(memcmp(learned, truth, (size_t)1 << formula->n), 0);
     }
-    learn_at_both_paces(formula, NULL);
+    learn_at_both_paces(formula, nullptr);
 }
 
 Test(frugal_mq, learns_every_formula_of_up_to_five_variables) {
     for (uint32_t n = 1; n <= 5; n++)
-        cr_assert_gt(formulas_each(n, true, learn_against_brute_force, NULL), 2);
+        cr_assert_gt(formulas_each(n, true, learn_against_brute_force, nullptr), 2);
 }
 
 Test(frugal_mq, learns_thousands_of_random_formulas) {
@@ -56,7 +56,7 @@ Test(frugal_mq, learns_thousands_of_random_formulas) {
     random_init(&random, "1", "frugal-mq", 0);
     for (uint32_t trial = 0; trial < 3000; trial++) {
         g_autoptr(Formula) formula = formulas_random(6 + trial % 131, true, &random);
-        learn_at_both_paces(formula, NULL);
+        learn_at_both_paces(formula, nullptr);
     }
 }
 
@@ -79,7 +79,7 @@ static Formula *ladder_and_pairs(uint32_t n, uint32_t rungs, const uint32_t *var
             formula_push_gate(&builder, i % 2 ? NODE_OR : NODE_AND, 2);
     }
     formula_push_gate(&builder, NODE_AND, 1 + (n - rungs) / 2);
-    return formula_finish(&builder, &(Error){0});
+    return formula_finish(&builder, &(Error){});
 }
 
 Test(frugal_mq, keeps_its_bound_under_hostile_numberings) {
@@ -101,7 +101,7 @@ Test(frugal_mq, keeps_its_bound_under_hostile_numberings) {
             leaves[place] = variables[i / 2 + ((i + trial / 4) % 2 ? N / 2 : 0)];
         }
         g_autoptr(Formula) formula = ladder_and_pairs(N, N >> trial / 8, leaves);
-        learn_at_both_paces(formula, NULL);
+        learn_at_both_paces(formula, nullptr);
     }
 }
 
@@ -117,8 +117,8 @@ Test(frugal_mq, takes_turns_when_searches_outnumber_a_batch) {
         g_auto(Scheduler) scheduler = scheduler_for(&local.oracle);
         scheduler.most_points = 1 + trial % 5;
         g_auto(TermTree) tree = term_tree_over(formula->n);
-        g_auto(Concept) result = {0};
-        Error error = {0};
+        g_auto(Concept) result = {};
+        Error error = {};
         cr_assert(discover_terms(&tree, &scheduler, &pace, &error) &&
                   attach_members(&tree, &scheduler, &pace, &error) &&
                   order_chains(&tree, &scheduler, &pace, &error) &&
@@ -128,8 +128,8 @@ Test(frugal_mq, takes_turns_when_searches_outnumber_a_batch) {
 }
 
 Test(frugal_mq, asks_what_the_worked_example_says) {
-    g_autoptr(Formula) formula = formula_parse("((x1 | x4) & x2 | x5) & x3 | x6", 6, &(Error){0});
-    cr_assert_eq(learn(formula, NULL).queries[QUERY_MQ], 18);
+    g_autoptr(Formula) formula = formula_parse("((x1 | x4) & x2 | x5) & x3 | x6", 6, &(Error){});
+    cr_assert_eq(learn(formula, nullptr).queries[QUERY_MQ], 18);
 }
 
 Test(frugal_mq, passes_on_an_error_at_any_query) {
@@ -139,8 +139,8 @@ Test(frugal_mq, passes_on_an_error_at_any_query) {
         for (uint64_t budget = learn(formula, &paces[pace]).queries[QUERY_MQ]; budget-- > 0;) {
             LocalOracle local = local_oracle(teacher);
             local.budget.queries[QUERY_MQ] = budget;
-            Concept result = {0};
-            Error error = {0};
+            Concept result = {};
+            Error error = {};
             cr_assert_not(learner_frugal_mq.learn(&local.oracle, &paces[pace], &result, &error));
             cr_assert_eq(error.code, ERROR_BUDGET_EXHAUSTED);
         }
@@ -168,7 +168,7 @@ Test(frugal_mq, never_returns_a_formula_that_an_answer_contradicts) {
     cr_assert_gt(refusals, 500);
 }
 
-static bool ask_majority(Oracle *oracle, const Query *query, Answer *answer, Error *error G_GNUC_UNUSED) {
+static bool ask_majority(Oracle *oracle, const Query *query, Answer *answer, Error *) {
     uint32_t n = oracle->domain.n;
     for (size_t i = 0; i < query_count(query); i++)
         array_push(&answer->labels, 2 * bits_ones(vectors_at(&query->points->vectors, i), n) > n);
@@ -189,7 +189,7 @@ static uint32_t queries_to_scan(const uint64_t *hidden, uint32_t n, bool descend
     bits_fill(scan.candidates, n, true);
     uint32_t queries = 0;
     while (scan.left > 0) {
-        uint8_t labels[8] = {0};
+        uint8_t labels[8] = {};
         vectors_resize(&scheduler.batch.vectors, 0);
         scan_ask(&scan, &scheduler, width);
         for (size_t i = 0; i < scheduler.batch.vectors.count; i++, queries++)
@@ -210,7 +210,7 @@ Test(scan, finds_any_set_within_its_bound) {
     Random random;
     random_init(&random, "1", "scan", 0);
     for (uint32_t trial = 0; trial < 600; trial++) {
-        uint64_t hidden[(N + 63) / 64] = {0};
+        uint64_t hidden[(N + 63) / 64] = {};
         uint32_t stretch = 1 + random_below(&random, N); /* crowded at one end, which is the hard case */
         for (uint32_t draws = 1 << trial % 11; draws > 0; draws--)
             bit_put(hidden, random_below(&random, stretch), true);

@@ -8,16 +8,16 @@
 
 extern const Learner learner_frugal_rp;
 
-static const LearnerOptions paces[] = {{0}, {.favour_round_trips = true}};
+static const LearnerOptions paces[] = {{}, {.favour_round_trips = true}};
 
 static Teacher *teacher_of(const Formula *formula, const ConceptClass *class) {
     g_autoptr(Target) target = target_new(class, &(Domain){.n = formula->n}, formula_copy(formula));
-    return teacher_for_target(target, "first", "1", &(Error){0});
+    return teacher_for_target(target, "first", "1", &(Error){});
 }
 
 static Counts learn(const Formula *formula, const ConceptClass *class, const LearnerOptions *options) {
     g_autoptr(Teacher) teacher = teacher_of(formula, class);
-    return learn_exactly(&learner_frugal_rp, options, teacher, NULL);
+    return learn_exactly(&learner_frugal_rp, options, teacher, nullptr);
 }
 
 /* What any learner must ask of this target, if it is exact on all read-once formulas. */
@@ -88,8 +88,8 @@ Test(frugal_rp, learns_large_formulas_of_mixed_shape) {
 }
 
 Test(frugal_rp, asks_what_the_worked_example_says) {
-    g_autoptr(Formula) formula = formula_parse("(x1 | !x2) & x3 & x5 | x4 & !x6", 6, &(Error){0});
-    cr_assert_eq(learn(formula, &class_read_once, NULL).queries[QUERY_RP], 21);
+    g_autoptr(Formula) formula = formula_parse("(x1 | !x2) & x3 & x5 | x4 & !x6", 6, &(Error){});
+    cr_assert_eq(learn(formula, &class_read_once, nullptr).queries[QUERY_RP], 21);
 }
 
 Test(frugal_rp, is_chosen_where_no_other_frugal_learner_fits) {
@@ -107,7 +107,7 @@ Test(frugal_rp, is_chosen_where_no_other_frugal_learner_fits) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         cr_expect_str_eq(
-            learner_choose("auto", &paces[0], cases[i].class, cases[i].allowed, &(Error){0})->name,
+            learner_choose("auto", &paces[0], cases[i].class, cases[i].allowed, &(Error){})->name,
             cases[i].learner);
 }
 
@@ -116,8 +116,8 @@ Test(frugal_rp, beats_the_matching_adversary) {
         for (size_t pace = 0; pace < G_N_ELEMENTS(paces); pace++) {
             g_autofree char *spec = g_strdup_printf("matching:n=%u", n);
             g_auto(Audit) audit = audit_spec(spec, "1");
-            g_auto(Concept) result = {0};
-            cr_assert(learner_frugal_rp.learn(&audit.oracle, &paces[pace], &result, &(Error){0}));
+            g_auto(Concept) result = {};
+            cr_assert(learner_frugal_rp.learn(&audit.oracle, &paces[pace], &result, &(Error){}));
             cr_assert(audit_submit(&audit, result), "%s", spec);
             cr_assert_geq(audit.counts.queries[QUERY_RP], n * n / 4 - n / 2);
         }
@@ -131,8 +131,8 @@ Test(frugal_rp, passes_on_an_error_at_any_query) {
              budget-- > 0;) {
             LocalOracle local = local_oracle(teacher);
             local.budget.queries[QUERY_RP] = budget;
-            Concept result = {0};
-            Error error = {0};
+            Concept result = {};
+            Error error = {};
             cr_assert_not(learner_frugal_rp.learn(&local.oracle, &paces[pace], &result, &error));
             cr_assert_eq(error.code, ERROR_BUDGET_EXHAUSTED);
         }
@@ -147,7 +147,7 @@ Test(frugal_rp, never_returns_a_formula_that_an_answer_contradicts) {
         g_autoptr(Teacher) teacher = teacher_of(formula, &class_read_once);
         LocalOracle local = local_oracle(teacher);
         Liar liar = liar_over(&local.oracle, &random, UINT32_C(1) << trial / 2 % 8);
-        refusals += learner_refuses(&learner_frugal_rp, &paces[trial % 2], &liar.oracle, &(size_t){0});
+        refusals += learner_refuses(&learner_frugal_rp, &paces[trial % 2], &liar.oracle, &(size_t){});
     }
     cr_assert_gt(refusals, 500);
 }
@@ -157,7 +157,7 @@ typedef struct AnyFunction {
     LiteralSets minterms;
 } AnyFunction;
 
-static bool ask_function(Oracle *oracle, const Query *query, Answer *answer, Error *error G_GNUC_UNUSED) {
+static bool ask_function(Oracle *oracle, const Query *query, Answer *answer, Error *) {
     for (size_t i = 0; i < query_count(query); i++)
         array_push(&answer->labels,
                    brute_possible(&((AnyFunction *)oracle)->minterms, sets_at(query->sets, i)));
@@ -174,7 +174,7 @@ Test(frugal_rp, ends_on_a_target_outside_its_class) {
         g_autofree uint8_t *table = dnfs_truth_table(&terms, N);
         AnyFunction function = {{.ask = ask_function, .class = &class_read_once, .domain.n = N},
                                 brute_minterms(table, N)};
-        refusals += learner_refuses(&learner_frugal_rp, &paces[trial % 2], &function.oracle, &(size_t){0});
+        refusals += learner_refuses(&learner_frugal_rp, &paces[trial % 2], &function.oracle, &(size_t){});
         sets_free(&function.minterms);
     }
     cr_assert_gt(refusals, 0);

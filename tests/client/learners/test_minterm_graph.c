@@ -20,7 +20,7 @@ static NodeKind lowest_common_gate(const Formula *formula, VertexPair pair) {
 
 /* Bit i of `edges` joins the i-th pair. */
 static bool has_formula(uint32_t size, uint32_t edges) {
-    g_auto(MintermGraph) graph = {0};
+    g_auto(MintermGraph) graph = {};
     for (uint32_t vertex = 0; vertex < size; vertex++)
         array_push(&graph.vertices, literal_of(vertex, vertex % 2));
     uint32_t rest = edges;
@@ -28,8 +28,8 @@ static bool has_formula(uint32_t size, uint32_t edges) {
         if (rest & 1)
             minterm_graph_join(&graph, pair);
 
-    g_auto(Concept) result = {0};
-    Error error = {0};
+    g_auto(Concept) result = {};
+    Error error = {};
     if (!minterm_graph_formula(&graph, size, &result, &error)) {
         cr_assert_eq(error.code, ERROR_NOT_LEARNED);
         return false;
@@ -53,7 +53,7 @@ Test(minterm_graph, builds_exactly_the_cographs) {
 
 Test(minterm_graph, builds_a_deep_ladder) {
     enum { SIZE = 2000 };
-    g_auto(MintermGraph) graph = {0};
+    g_auto(MintermGraph) graph = {};
     FormulaBuilder builder = {.n = SIZE};
     for (uint32_t vertex = 0; vertex < SIZE; vertex++) {
         array_push(&graph.vertices, literal_of(vertex, true));
@@ -65,8 +65,8 @@ Test(minterm_graph, builds_a_deep_ladder) {
         if (pair.low % 2)
             minterm_graph_join(&graph, pair);
 
-    g_autoptr(Formula) ladder = formula_finish(&builder, &(Error){0});
-    g_auto(Concept) result = {0};
-    cr_assert(minterm_graph_formula(&graph, SIZE, &result, &(Error){0}));
+    g_autoptr(Formula) ladder = formula_finish(&builder, &(Error){});
+    g_auto(Concept) result = {};
+    cr_assert(minterm_graph_formula(&graph, SIZE, &result, &(Error){}));
     cr_assert(formula_equal(result.value, ladder));
 }

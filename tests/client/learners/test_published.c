@@ -6,7 +6,7 @@
 
 #include <criterion/criterion.h>
 
-static const Learner *const published[] = {&learner_mm, &learner_meq, &learner_rp, NULL};
+static const Learner *const published[] = {&learner_mm, &learner_meq, &learner_rp, nullptr};
 
 static bool needs_monotone(const Learner *learner) {
     return learner->classes[0]->monotone;
@@ -15,7 +15,7 @@ static bool needs_monotone(const Learner *learner) {
 static Teacher *teacher_of(const Learner *learner, const Formula *formula, const char *strategy) {
     g_autoptr(Target) target =
         target_new(learner->classes[0], &(Domain){.n = formula->n}, formula_copy(formula));
-    Error error = {0};
+    Error error = {};
     Teacher *teacher = teacher_for_target(target, strategy, "1", &error);
     cr_assert(teacher, "%s", error.message);
     return teacher;
@@ -27,8 +27,8 @@ static void learn_under_every_strategy(const Formula *formula, void *learner) {
         if (!(*strategy)->for_vectors)
             continue;
         g_autoptr(Teacher) teacher = teacher_of(learner, formula, (*strategy)->name);
-        g_auto(Concept) result = {0};
-        learn_exactly(learner, NULL, teacher, &result);
+        g_auto(Concept) result = {};
+        learn_exactly(learner, nullptr, teacher, &result);
         g_autofree uint8_t *learned = formulas_truth_table(result.value);
         cr_assert_eq(memcmp(learned, truth, (size_t)1 << formula->n), 0);
     }
@@ -58,10 +58,10 @@ Test(published, agree_with_brute_force_on_larger_formulas) {
 static Counts learn_generated(const Learner *learner, const ConceptClass *class, const char *generator,
                               unsigned n) {
     g_autofree char *spec = g_strdup_printf("%s/%s:n=%u", class->name, generator, n);
-    Error error = {0};
+    Error error = {};
     g_autoptr(Teacher) teacher = teacher_for_spec(spec, "random", "1", &error);
     cr_assert(teacher, "%s", error.message);
-    return learn_exactly(learner, NULL, teacher, NULL);
+    return learn_exactly(learner, nullptr, teacher, nullptr);
 }
 
 Test(published, learn_every_generator_within_the_bounds) {
@@ -82,9 +82,9 @@ Test(published, batch_independent_queries) {
 }
 
 static Counts learn_example(const Learner *learner, const char *text) {
-    g_autoptr(Formula) formula = formula_parse(text, 4, &(Error){0});
+    g_autoptr(Formula) formula = formula_parse(text, 4, &(Error){});
     g_autoptr(Teacher) teacher = teacher_of(learner, formula, "first");
-    return learn_exactly(learner, NULL, teacher, NULL);
+    return learn_exactly(learner, nullptr, teacher, nullptr);
 }
 
 Test(published, ask_what_the_worked_examples_say) {
@@ -107,10 +107,10 @@ Test(published, end_whatever_the_answers) {
             g_autoptr(Teacher) teacher = teacher_of(&learner_rp, formula, "random");
             LocalOracle local = local_oracle(teacher);
             Liar liar = liar_over(&local.oracle, &random, UINT32_C(1) << (trial % 8));
-            g_auto(Concept) result = {0};
-            Error error = {0};
-            bool learned = (*learner)->learn(&liar.oracle, &(LearnerOptions){0}, &result, &error);
-            cr_assert(learned ? result.value != NULL : error.code == ERROR_NOT_LEARNED);
+            g_auto(Concept) result = {};
+            Error error = {};
+            bool learned = (*learner)->learn(&liar.oracle, &(LearnerOptions){}, &result, &error);
+            cr_assert(learned ? result.value != nullptr : error.code == ERROR_NOT_LEARNED);
             refusals += !learned;
         }
         cr_assert_gt(refusals, 0);
@@ -119,20 +119,20 @@ Test(published, end_whatever_the_answers) {
 
 static void run_out_of_budget(const Learner *learner, const Formula *formula) {
     g_autoptr(Teacher) teacher = teacher_of(learner, formula, "first");
-    Counts needed = learn_exactly(learner, NULL, teacher, NULL);
+    Counts needed = learn_exactly(learner, nullptr, teacher, nullptr);
     for (QueryKind kind = 0; kind < QUERY_KINDS; kind++)
         for (uint64_t budget = 0; budget < needed.queries[kind]; budget++) {
             LocalOracle local = local_oracle(teacher);
             local.budget.queries[kind] = budget;
-            Concept result = {0};
-            Error error = {0};
-            cr_assert_not(learner->learn(&local.oracle, &(LearnerOptions){0}, &result, &error));
+            Concept result = {};
+            Error error = {};
+            cr_assert_not(learner->learn(&local.oracle, &(LearnerOptions){}, &result, &error));
             cr_assert_eq(error.code, ERROR_BUDGET_EXHAUSTED);
         }
 }
 
 Test(published, pass_on_an_error_at_any_query) {
-    g_autoptr(Formula) formula = formula_parse("(x1 | x5 & x6) & x3 | x4", 6, &(Error){0});
+    g_autoptr(Formula) formula = formula_parse("(x1 | x5 & x6) & x3 | x4", 6, &(Error){});
     for (const Learner *const *learner = published; *learner; learner++)
         run_out_of_budget(*learner, formula);
 }
@@ -149,7 +149,7 @@ static void guess(const Formula *formula, void *context) {
     Guessing *guessing = context;
     if (guessing->stopped)
         return;
-    g_auto(Answer) answer = {0};
+    g_auto(Answer) answer = {};
     if (!oracle_eq(guessing->oracle, formula_concept((Formula *)formula), &answer, guessing->error)) {
         guessing->stopped = true;
     } else if (answer.holds) {
@@ -161,12 +161,11 @@ static void guess(const Formula *formula, void *context) {
     }
 }
 
-static bool guess_all(Oracle *oracle, const LearnerOptions *options G_GNUC_UNUSED, Concept *result,
-                      Error *error) {
+static bool guess_all(Oracle *oracle, const LearnerOptions *, Concept *result, Error *error) {
     Guessing guessing = {oracle, result, error, false};
     formulas_each(oracle->domain.n, true, guess, &guessing);
     cr_assert(guessing.stopped);
-    return result->value != NULL;
+    return result->value != nullptr;
 }
 
 static bool au_over_guesses(Oracle *oracle, const LearnerOptions *options, Concept *result, Error *error) {
@@ -178,6 +177,6 @@ Test(published, au_passes_on_the_equivalence_queries_of_its_learner) {
     Learner au = {.name = "au", .classes = learner_meq.classes, .queries = learner_meq.queries};
     au.learn = au_over_guesses;
     formulas_each(3, false, learn_under_every_strategy, &au);
-    g_autoptr(Formula) formula = formula_parse("!x1 & x2 | x3", 3, &(Error){0});
+    g_autoptr(Formula) formula = formula_parse("!x1 & x2 | x3", 3, &(Error){});
     run_out_of_budget(&au, formula);
 }

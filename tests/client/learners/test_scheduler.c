@@ -43,7 +43,7 @@ static void ask_numbers(Search *search, Scheduler *scheduler) {
     Walk *walk = (Walk *)search;
     for (size_t number = walk->next; number < MIN(walk->end, walk->next + walk->stride); number++) {
         if (scheduler->oracle->domain.n > 0)
-            vectors_add(&scheduler->batch.vectors, NULL)[0] = number;
+            vectors_add(&scheduler->batch.vectors, nullptr)[0] = number;
         else
             words_add(&scheduler->batch.words, (Word){zeroes, number});
     }
@@ -55,7 +55,7 @@ static void ask_numbers(Search *search, Scheduler *scheduler) {
     g_free(walk);
 }
 
-static void check_labels(Search *search, Scheduler *scheduler G_GNUC_UNUSED, const uint8_t *labels) {
+static void check_labels(Search *search, Scheduler *, const uint8_t *labels) {
     Walk *walk = (Walk *)search;
     for (size_t i = 0; i < walk->stride && walk->next < walk->end; i++)
         wrong_labels += labels[i] != (walk->next++ % 3 == 0);
@@ -74,7 +74,7 @@ static void start_walk(Scheduler *scheduler, size_t first, size_t length, size_t
 }
 
 static void run_to_end(Scheduler *scheduler, size_t walks) {
-    cr_assert(scheduler_run(scheduler, &(Error){0}));
+    cr_assert(scheduler_run(scheduler, &(Error){}));
     cr_assert_eq(ended, walks);
     cr_assert_eq(wrong_labels, 0);
 }
@@ -126,7 +126,7 @@ Test(scheduler, an_error_abandons_each_unfinished_search_once) {
     Scheduler scheduler = scheduler_for(&thirds.oracle);
     for (size_t i = 0; i <= LIMIT_BATCH + 5; i++)
         start_walk(&scheduler, 0, i, 1, 0);
-    Error error = {0};
+    Error error = {};
     cr_assert_not(scheduler_run(&scheduler, &error));
     cr_assert_eq(error.code, ERROR_CONNECTION);
     cr_assert_eq(abandoned, LIMIT_BATCH + 5);

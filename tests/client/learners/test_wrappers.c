@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-#define SUBSETS (QUERY_BIT(QUERY_SUBSET) | QUERY_BIT(QUERY_SUPERSET))
+constexpr QuerySet SUBSETS = QUERY_BIT(QUERY_SUBSET) | QUERY_BIT(QUERY_SUPERSET);
 
 typedef void Check(const Learner *learner, Teacher *teacher);
 
@@ -19,7 +19,7 @@ static void each_pairing(Check *check) {
         /* One that asks EQs alone takes exponential time. */
         if (((*learner)->queries | QUERY_BIT(QUERY_EQ)) != (QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EQ)))
             continue;
-        for (const ConceptClass *const *class = (*learner)->classes; *class; class ++)
+        for (const ConceptClass *const *class = (*learner)->classes; *class; class++)
             for (int n = 4; n < 14; n++, pairings++) {
                 g_autofree char *spec = g_strdup_printf("%s/random:n=%d", (*class)->name, n);
                 Error error;
@@ -47,7 +47,7 @@ static Counts run_wrapped(const Learner *learner, const LearnerOptions *options,
 
 static void check_subsets(const Learner *learner, Teacher *teacher) {
     for (int asked_for = 0; asked_for <= 1; asked_for++) {
-        g_auto(Concept) result = {0};
+        g_auto(Concept) result = {};
         Budget ceiling;
         Counts counts = run_wrapped(learner, &(LearnerOptions){.via_subsets = asked_for}, teacher,
                                     asked_for ? UINT32_MAX : SUBSETS, &result, &ceiling);
@@ -63,8 +63,7 @@ Test(wrappers, subset_and_superset_queries_are_enough) {
     each_pairing(check_subsets);
 }
 
-static bool never_know(Oracle *oracle G_GNUC_UNUSED, const Query *query G_GNUC_UNUSED, Answer *answer,
-                       Error *error G_GNUC_UNUSED) {
+static bool never_know(Oracle *, const Query *, Answer *answer, Error *) {
     return answer->unknown = true;
 }
 
@@ -73,16 +72,16 @@ Test(wrappers, an_unknown_is_never_taken_for_an_answer) {
     SubsetOracle subsets = subset_oracle(&oracle, SUBSETS);
     g_auto(Concept) hypothesis = formula_concept(formula_constant(5, true));
     g_auto(Points) point = {.vectors.n = 5};
-    vectors_add(&point.vectors, NULL);
-    g_auto(Answer) answer = {0};
-    Error error = {0};
+    vectors_add(&point.vectors, nullptr);
+    g_auto(Answer) answer = {};
+    Error error = {};
     cr_assert_not(oracle_eq(&subsets.oracle, hypothesis, &answer, &error));
     cr_assert_not(oracle_mq_vectors(&subsets.oracle, &point.vectors, &answer, &error));
     cr_assert_eq(error.code, ERROR_NOT_LEARNED);
 }
 
 static void check_online(const Learner *learner, Teacher *teacher) {
-    g_auto(Concept) result = {0};
+    g_auto(Concept) result = {};
     Budget ceiling;
     Counts counts =
         run_wrapped(learner, &(LearnerOptions){.online_rounds = 700}, teacher, UINT32_MAX, &result, &ceiling);
@@ -96,11 +95,11 @@ Test(wrappers, mistakes_stay_within_the_bound_on_equivalence_queries) {
 }
 
 static void check_pac(const Learner *learner, Teacher *teacher) {
-    g_auto(Concept) result = {0};
+    g_auto(Concept) result = {};
     LearnerOptions options = {.epsilon = 0.05, .delta = 1e-6};
     cr_assert(
-        teacher_set_distribution(teacher, teacher->domain.alphabet ? "uniform:max=8" : "mixed", &(Error){0}));
-    cr_assert_eq(run_wrapped(learner, &options, teacher, UINT32_MAX, &result, &(Budget){0}).queries[QUERY_EQ],
+        teacher_set_distribution(teacher, teacher->domain.alphabet ? "uniform:max=8" : "mixed", &(Error){}));
+    cr_assert_eq(run_wrapped(learner, &options, teacher, UINT32_MAX, &result, &(Budget){}).queries[QUERY_EQ],
                  0);
     Measurement measured = teacher_measure(teacher, &result);
     cr_assert(learner_settles_for(&options, &measured), "%s on %s", learner->name, teacher->seed);
@@ -109,10 +108,10 @@ static void check_pac(const Learner *learner, Teacher *teacher) {
 /* A hypothesis can then pass although the learner holds an answer that refutes it. */
 static void check_few_examples(const Learner *learner, Teacher *teacher) {
     for (uint64_t rounds = 0; rounds < 12; rounds++) {
-        g_auto(Concept) result = {0};
+        g_auto(Concept) result = {};
         LearnerOptions options = {.epsilon = rounds ? 0 : 0.5, .delta = 0.5, .online_rounds = rounds};
         cr_assert_eq(
-            run_wrapped(learner, &options, teacher, UINT32_MAX, &result, &(Budget){0}).queries[QUERY_PREDICT],
+            run_wrapped(learner, &options, teacher, UINT32_MAX, &result, &(Budget){}).queries[QUERY_PREDICT],
             rounds);
     }
 }
@@ -143,13 +142,13 @@ static int pac_failures(const char *formula, double p, const LearnerOptions *opt
         Random random;
         random_init(&random, seed, "test", 0);
         g_autoptr(Target) target = target_new(&class_read_once, &(Domain){.n = 10},
-                                              formula ? formula_parse(formula, 10, &(Error){0})
+                                              formula ? formula_parse(formula, 10, &(Error){})
                                                       : formulas_random(10, false, &random));
-        g_autoptr(Teacher) teacher = teacher_for_target(target, NULL, seed, &(Error){0});
-        cr_assert(teacher_set_distribution(teacher, distribution, &(Error){0}));
-        g_auto(Concept) result = {0};
+        g_autoptr(Teacher) teacher = teacher_for_target(target, nullptr, seed, &(Error){});
+        cr_assert(teacher_set_distribution(teacher, distribution, &(Error){}));
+        g_auto(Concept) result = {};
         run_wrapped(&learner_meq, options, teacher, QUERY_BIT(QUERY_MQ) | QUERY_BIT(QUERY_EX), &result,
-                    &(Budget){0});
+                    &(Budget){});
         failures += exact_error(target->secret.value, result.value, p) > options->epsilon;
     }
     return failures;
@@ -157,8 +156,8 @@ static int pac_failures(const char *formula, double p, const LearnerOptions *opt
 
 Test(wrappers, the_pac_guarantee_holds_over_many_seeds) {
     LearnerOptions options = {.epsilon = 0.06, .delta = 0.2};
-    cr_expect_leq(pac_failures(NULL, 0.5, &options, 500), 100);
-    cr_expect_leq(pac_failures(NULL, 0.8, &options, 500), 100);
+    cr_expect_leq(pac_failures(nullptr, 0.5, &options, 500), 100);
+    cr_expect_leq(pac_failures(nullptr, 0.8, &options, 500), 100);
     /* MEQ starts from 0, whose error is 1/16, just above epsilon: as hard a case as there is. */
     int failures = pac_failures("x1 & x2 & x3 & x4", 0.5, &options, 1000);
     cr_expect(failures > 40 && failures <= 200, "%d", failures);
@@ -168,7 +167,7 @@ static bool set_option(const char *name, const char *text, LearnerOptions *optio
     const LearnerOption *option = learner_options;
     while (strcmp(option->name, name) != 0)
         option++;
-    return option->parse(text, options, &(Error){0});
+    return option->parse(text, options, &(Error){});
 }
 
 Test(wrappers, their_options_are_checked) {
@@ -176,14 +175,14 @@ Test(wrappers, their_options_are_checked) {
                                       {"pac", "nan,0.1"}, {"pac", "0.1,"},  {"pac", "0.1,0.1,0.1"},
                                       {"online", "0"},    {"online", "-5"}, {"via", "subset"}};
     for (size_t i = 0; i < G_N_ELEMENTS(refused); i++)
-        cr_expect_not(set_option(refused[i][0], refused[i][1], &(LearnerOptions){0}), "%s", refused[i][1]);
-    LearnerOptions options = {0};
+        cr_expect_not(set_option(refused[i][0], refused[i][1], &(LearnerOptions){}), "%s", refused[i][1]);
+    LearnerOptions options = {};
     cr_assert(set_option("pac", "0.05, 1e-3", &options) && options.epsilon == 0.05 && options.delta == 0.001);
     cr_assert_not(set_option("online", "10", &options));
 }
 
 Test(wrappers, auto_turns_to_subset_queries_last) {
-    const LearnerOptions plain = {0}, pac = {.epsilon = 0.1, .delta = 0.1};
+    const LearnerOptions plain = {}, pac = {.epsilon = 0.1, .delta = 0.1};
     const ConceptClass *class = &class_read_once;
     Error error;
     cr_expect_eq(learner_choose("auto", &plain, class, SUBSETS | QUERY_BIT(QUERY_CI), &error)->queries,

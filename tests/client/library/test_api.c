@@ -15,14 +15,13 @@
         cr_assert_eq(call, status, "%s", querent_message(teacher));                                          \
         cr_assert(strstr(querent_message(teacher), cause), "%s", querent_message(teacher));                  \
     } while (0)
-#define POINT(...)                                                                                           \
-    { (const uint16_t[]){__VA_ARGS__}, sizeof((const uint16_t[]){__VA_ARGS__}) / 2 }
+#define POINT(...) {(const uint16_t[]){__VA_ARGS__}, sizeof((const uint16_t[]){__VA_ARGS__}) / 2}
 
 static PrivateServer *server;
 static Querent *teacher;
 static QuerentRun run;
 
-static void start(void) {
+static void start() {
     Error error;
     server = private_server_start(&(PrivateOptions){QUERENTD, .for_tickets = true}, &error);
     cr_assert(server, "%s", error.message);
@@ -30,7 +29,7 @@ static void start(void) {
                        &teacher));
 }
 
-static void stop(void) {
+static void stop() {
     querent_free(teacher);
     private_server_stop(server);
 }
@@ -50,8 +49,8 @@ Test(library, asks_about_a_formula) {
     ok(querent_mq(teacher, (QuerentPoint[]){POINT(1, 0, 0, 0), POINT(1, 0, 1, 0), POINT(0, 0, 1, 1)}, 3,
                   labels));
     cr_assert_arr_eq(labels, ((uint8_t[]){1, 0, 1}), 3);
-    ok(querent_mq(teacher, NULL, 0, NULL));
-    const QuerentLiterals sets[] = {{(int32_t[]){1, -3}, 2}, {(int32_t[]){1, 4}, 2}, {NULL, 0}};
+    ok(querent_mq(teacher, nullptr, 0, nullptr));
+    const QuerentLiterals sets[] = {{(int32_t[]){1, -3}, 2}, {(int32_t[]){1, 4}, 2}, {nullptr, 0}};
     ok(querent_rp(teacher, sets, 3, labels));
     cr_assert_arr_eq(labels, ((uint8_t[]){1, 0, 1}), 3);
     ok(querent_ci(teacher, sets, 3, false, labels));
@@ -95,7 +94,7 @@ Test(library, draws_and_predicts_examples) {
 Test(library, packed_and_plain_vectors_agree_past_the_batch_limit) {
     enum { N = 70, COUNT = LIMIT_BATCH + 10 };
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    g_autofree uint16_t *items = g_new(uint16_t, COUNT * N);
+    g_autofree uint16_t *items = g_new(uint16_t, COUNT *N);
     g_autofree uint64_t *blocks = g_new0(uint64_t, COUNT * 2);
     g_autofree QuerentPoint *points = g_new(QuerentPoint, COUNT);
     g_autofree uint8_t *plain = g_malloc(COUNT), *packed = g_malloc(COUNT);
@@ -121,11 +120,11 @@ Test(library, asks_about_an_automaton) {
     ok(querent_open(teacher, "odd-b", ODD_B, &run));
     cr_assert(run.n == 0 && run.alphabet_size == 2 && strcmp(run.alphabet[1], "b") == 0);
     uint8_t labels[3];
-    ok(querent_mq(teacher, (QuerentPoint[]){{NULL, 0}, POINT(0, 1), POINT(1, 0, 1)}, 3, labels));
+    ok(querent_mq(teacher, (QuerentPoint[]){{nullptr, 0}, POINT(0, 1), POINT(1, 0, 1)}, 3, labels));
     cr_assert_arr_eq(labels, ((uint8_t[]){0, 1, 0}), 3);
 
     QuerentAnswer answer;
-    QuerentHypothesis swapped = {NULL, 2, 0, (uint8_t[]){7, 0}, (uint32_t[]){0, 1, 1, 0}};
+    QuerentHypothesis swapped = {nullptr, 2, 0, (uint8_t[]){7, 0}, (uint32_t[]){0, 1, 1, 0}};
     ok(querent_eq(teacher, &swapped, &answer));
     cr_assert(!answer.holds && answer.x.length == 0 && answer.y == 0);
     swapped.start = 1;
@@ -137,17 +136,17 @@ Test(library, asks_about_an_automaton) {
 Test(library, names_a_mistake_and_charges_nothing) {
     uint8_t labels[2];
     QuerentAnswer answer;
-    refused(querent_open(teacher, "nothing", NULL, &run), QUERENT_UNKNOWN_TARGET, "nothing");
+    refused(querent_open(teacher, "nothing", nullptr, &run), QUERENT_UNKNOWN_TARGET, "nothing");
     refused(querent_open(teacher, "f", "{\"sede\":1}", &run), QUERENT_BAD_INPUT, "sede");
-    refused(querent_mq(teacher, NULL, 0, labels), QUERENT_NO_RUN, "no run");
+    refused(querent_mq(teacher, nullptr, 0, labels), QUERENT_NO_RUN, "no run");
 
     ok(querent_open(teacher, "odd-b", ODD_B, &run));
     refused(querent_mq(teacher, &(QuerentPoint)POINT(0, 2), 1, labels), QUERENT_BAD_QUERY, "item 1 is 2");
-    refused(querent_mq_packed(teacher, (uint64_t[]){0}, 1, labels), QUERENT_BAD_QUERY, "no variables");
+    refused(querent_mq_packed(teacher, (uint64_t[]){}, 1, labels), QUERENT_BAD_QUERY, "no variables");
     refused(querent_eq(teacher, &(QuerentHypothesis){.formula = "x1"}, &answer), QUERENT_BAD_HYPOTHESIS,
             "delta");
     refused(
-        querent_eq(teacher, &(QuerentHypothesis){NULL, 1, 0, (uint8_t[]){0}, (uint32_t[]){0, 64}}, &answer),
+        querent_eq(teacher, &(QuerentHypothesis){nullptr, 1, 0, (uint8_t[]){}, (uint32_t[]){0, 64}}, &answer),
         QUERENT_BAD_HYPOTHESIS, "delta[1] is 64");
 
     ok(querent_open(teacher, "read-once/random:n=2", "{\"budget\":{\"mq\":1}}", &run));
@@ -166,10 +165,10 @@ Test(library, names_a_mistake_and_charges_nothing) {
 }
 
 Test(library, makes_other_requests) {
-    const char *reply = NULL;
+    const char *reply = nullptr;
     ok(querent_request(teacher, "issue", "{\"target\":\n\"dfa/random:n=3,k=2\"}", &reply));
     cr_assert(strstr(reply, "\"ticket\":"), "%s", reply);
-    refused(querent_request(teacher, "open", NULL, &reply), QUERENT_BAD_INPUT, "querent_open");
+    refused(querent_request(teacher, "open", nullptr, &reply), QUERENT_BAD_INPUT, "querent_open");
     refused(querent_request(teacher, "targets", "[]", &reply), QUERENT_BAD_INPUT, "not a JSON object");
 }
 
@@ -177,6 +176,6 @@ Test(library, a_handle_that_never_connected_keeps_saying_why) {
     querent_free(teacher);
     refused(querent_connect(&(QuerentSettings){.address = "nowhere"}, &teacher), QUERENT_BAD_INPUT,
             "no address");
-    refused(querent_open(teacher, "f", NULL, &run), QUERENT_BAD_INPUT, "no address");
+    refused(querent_open(teacher, "f", nullptr, &run), QUERENT_BAD_INPUT, "no address");
     refused(querent_close(teacher), QUERENT_BAD_INPUT, "no address");
 }

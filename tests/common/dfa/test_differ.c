@@ -7,9 +7,9 @@
 static char *difference(const Dfa *left, const Dfa *right, Order order, uint32_t length, uint64_t seed) {
     Random random;
     random_init(&random, "differ", "test", seed);
-    g_auto(Points) found = {0};
+    g_auto(Points) found = {};
     if (!dfa_representation.differ(left, right, &(Preference){order, &random, length}, &found))
-        return NULL;
+        return nullptr;
     Word word = words_at(&found.words, 0);
     cr_assert_neq(dfa_accepts(left, word), dfa_accepts(right, word));
     char *text = g_malloc0(word.length + 1);
@@ -39,7 +39,7 @@ static size_t brute_longest(const Dfa *left, const Dfa *right, size_t enough) {
 }
 
 static void check_pair(const Dfa *left, const Dfa *right, Random *random) {
-    g_auto(Points) truth = {0};
+    g_auto(Points) truth = {};
     bool differ = brute_first_difference(left, right, &truth.words);
     g_autoptr(Dfa) left_twin = disguised_dfa(left, random);
     g_autoptr(Dfa) right_twin = disguised_dfa(right, random);
@@ -49,7 +49,7 @@ static void check_pair(const Dfa *left, const Dfa *right, Random *random) {
         uint64_t seed = random_next(random);
         g_autofree char *word = difference(left, right, orders[i], length, seed);
         g_autofree char *again = difference(left_twin, right_twin, orders[i], length, seed);
-        cr_assert_eq(word != NULL, differ);
+        cr_assert_eq(word != nullptr, differ);
         cr_assert_eq(g_strcmp0(word, again), 0);
         if (word && orders[i] == ORDER_LONG)
             cr_assert_geq(strlen(word), MIN(length, brute_longest(left, right, length)));
@@ -86,7 +86,7 @@ Test(differ, agrees_with_brute_force_on_larger_automata) {
         g_autoptr(Dfa) left = random_dfa(&random, 600, 2);
         g_autoptr(Dfa) right = dfa_copy(left);
         right->accepts[round % 2 ? dfa_next(left, left->start, 1) : random_below(&random, 600)] ^= 1;
-        if (brute_first_difference(left, right, NULL))
+        if (brute_first_difference(left, right, nullptr))
             check_pair(left, right, &random);
     }
 }
@@ -122,7 +122,7 @@ Test(differ, random_words_vary_and_stay_modest) {
     g_autoptr(Dfa) left = random_dfa(&random, 40, 3);
     g_autoptr(Dfa) right = dfa_copy(left);
     right->accepts[dfa_next(left, left->start, 2)] ^= 1;
-    g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (uint64_t seed = 0; seed < 200; seed++) {
         char *word = difference(left, right, ORDER_RANDOM, 0, seed);
         cr_assert_lt(strlen(word), 30);

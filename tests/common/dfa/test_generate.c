@@ -6,11 +6,11 @@
 
 static Target *try_spec(const char *text, const char *seed, Error *error) {
     Spec spec;
-    return spec_parse(&spec, text, error) ? target_generate(&spec, seed, error) : NULL;
+    return spec_parse(&spec, text, error) ? target_generate(&spec, seed, error) : nullptr;
 }
 
 static Dfa *generate(const char *text, const char *seed) {
-    Error error = {0};
+    Error error = {};
     g_autoptr(Target) target = try_spec(text, seed, &error);
     cr_assert_not_null(target, "%s: %s", text, error.message);
     cr_assert_eq(target->domain.alphabet->count, ((const Dfa *)target->secret.value)->k);
@@ -60,7 +60,7 @@ Test(generate, rare_has_its_share_of_accepting_states_and_random_about_half) {
 Test(generate, a_lock_resets_on_a_wrong_symbol_and_opens_for_good) {
     g_autoptr(Dfa) lock = generate("dfa/lock:n=9,k=3", "1");
     g_autoptr(Dfa) nothing = dfa_new(1, 3);
-    g_auto(Points) found = {0};
+    g_auto(Points) found = {};
     cr_assert(brute_first_difference(lock, nothing, &found.words));
     Word key = words_at(&found.words, 0);
     cr_assert_eq(key.length, 8);
@@ -101,7 +101,7 @@ Test(generate, bad_specs_are_refused_with_their_cause) {
         {"dfa/residue:n=5,r=5", "4"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Error error = {0};
+        Error error = {};
         cr_assert_null(try_spec(cases[i][0], "1", &error));
         cr_assert_not_null(strstr(error.message, cases[i][1]), "%s: %s", cases[i][0], error.message);
     }
@@ -109,7 +109,7 @@ Test(generate, bad_specs_are_refused_with_their_cause) {
 
 static void note_language_of_three_states(const Dfa *dfa, void *languages) {
     g_autoptr(Dfa) minimal = dfa_minimise(dfa);
-    GString *json = g_string_new(NULL);
+    GString *json = g_string_new(nullptr);
     dfa_representation.write(minimal, true, json);
     if (minimal->states == 3)
         g_hash_table_add(languages, g_strdup(json->str));
@@ -117,9 +117,9 @@ static void note_language_of_three_states(const Dfa *dfa, void *languages) {
 }
 
 Test(generate, the_counting_bound_is_near_the_true_count) {
-    g_autoptr(GHashTable) languages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) languages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     each_binary_dfa(3, note_language_of_three_states, languages);
     g_autoptr(Dfa) lock = generate("dfa/lock:n=3", "1");
     cr_assert_eq(g_hash_table_size(languages), 1028);
-    cr_assert_float_eq(dfa_representation.counting_bound(lock, NULL, false), log2(1028), 1.5);
+    cr_assert_float_eq(dfa_representation.counting_bound(lock, nullptr, false), log2(1028), 1.5);
 }

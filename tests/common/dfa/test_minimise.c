@@ -14,7 +14,7 @@ static uint32_t brute_size(const Dfa *dfa) {
     for (one.start = 0; one.start < dfa->states; one.start++) {
         bool is_new = reached[one.start];
         for (other.start = 0; is_new && other.start < one.start; other.start++)
-            is_new = !reached[other.start] || brute_first_difference(&one, &other, NULL);
+            is_new = !reached[other.start] || brute_first_difference(&one, &other, nullptr);
         size += is_new;
     }
     return size;
@@ -24,7 +24,7 @@ static void check_minimise(const Dfa *dfa, void *random) {
     g_autoptr(Dfa) minimal = dfa_minimise(dfa);
     g_autoptr(Dfa) twin = disguised_dfa(dfa, random);
     g_autoptr(Dfa) minimal_twin = dfa_minimise(twin);
-    g_assert(!brute_first_difference(dfa, minimal, NULL));
+    g_assert(!brute_first_difference(dfa, minimal, nullptr));
     g_assert(minimal->states == brute_size(dfa));
     g_assert(same_table(minimal, minimal_twin));
 }
@@ -52,5 +52,5 @@ Test(minimise, folds_a_cycle_of_a_million_states) {
     cycle->accepts[7] = cycle->accepts[7 + LIMIT_STATES / 2] = 1;
     g_autoptr(Dfa) minimal = dfa_minimise(cycle);
     cr_assert_eq(minimal->states, LIMIT_STATES / 2);
-    cr_assert(!dfa_least_difference(cycle, minimal, &(Words){0}));
+    cr_assert(!dfa_least_difference(cycle, minimal, &(Words){}));
 }

@@ -14,10 +14,10 @@ static Dfa *read_text(const char *text, uint32_t k, Error *error) {
 }
 
 static Dfa *sent_over_the_wire(const Dfa *dfa, bool packed) {
-    g_autoptr(GString) json = g_string_new(NULL);
+    g_autoptr(GString) json = g_string_new(nullptr);
     dfa_representation.write(dfa, packed, json);
     cr_assert_lt(json->len, LIMIT_LINE_BYTES);
-    Error error = {0};
+    Error error = {};
     Dfa *read = read_text(json->str, dfa->k, &error);
     cr_assert(read && same_table(dfa, read), "%u states: %s", dfa->states, error.message);
     return read;
@@ -34,7 +34,7 @@ Test(read, a_table_means_what_it_says) {
         "{\"start\":1,\"accept\":\"01\",\"delta\":\"0111\"}",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-        g_autoptr(Dfa) dfa = read_text(forms[i], 2, &(Error){0});
+        g_autoptr(Dfa) dfa = read_text(forms[i], 2, &(Error){});
         cr_assert(dfa && same_table(dfa, expected), "%s", forms[i]);
     }
 }
@@ -57,7 +57,7 @@ Test(read, an_eq_is_exact_at_the_largest_sizes) {
     for (int packed = 0; packed <= 1; packed++) {
         g_autoptr(Dfa) target = random_dfa(&random, packed ? LIMIT_STATES : 200000, 3);
         g_autoptr(Dfa) hypothesis = sent_over_the_wire(target, packed);
-        g_auto(Points) found = {0};
+        g_auto(Points) found = {};
         cr_assert(!dfa_least_difference(target, hypothesis, &found.words));
         uint32_t flipped = dfa_run(target, target->start, (Word){(Symbol[40]){1, 2, [20] = 2, 1}, 40});
         hypothesis->accepts[flipped] ^= 1;
@@ -93,7 +93,7 @@ Test(read, a_fault_is_named_with_its_place) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = g_strdelimit(g_strdup(cases[i][0]), "'", '"');
-        Error error = {0};
+        Error error = {};
         cr_assert_null(read_text(text, 2, &error), "%s", text);
         cr_assert_eq(error.code, ERROR_BAD_INPUT);
         cr_assert_not_null(strstr(error.message, cases[i][1]), "%s: %s", text, error.message);
@@ -105,7 +105,7 @@ Test(read, a_size_past_the_limits_is_refused_before_the_table_is_read) {
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         g_autofree char *labels = g_strnfill(sizes[i][0], '0');
         g_autofree char *text = g_strdup_printf("{\"start\":0,\"accept\":\"%s\",\"delta\":\"\"}", labels);
-        Error error = {0};
+        Error error = {};
         cr_assert_null(read_text(text, sizes[i][1], &error));
         cr_assert_eq(error.code, ERROR_TOO_LARGE);
     }

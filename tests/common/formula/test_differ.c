@@ -39,12 +39,12 @@ static void check_against(const Formula *one, void *other) {
     check_pair(one, other, &random);
 }
 
-static void check_against_all(const Formula *formula, void *context G_GNUC_UNUSED) {
+static void check_against_all(const Formula *formula, void *) {
     formulas_each(formula->n, false, check_against, (void *)formula);
 }
 
 Test(differ, every_pair_on_three_variables) {
-    cr_assert_eq(formulas_each(3, false, check_against_all, NULL), 96);
+    cr_assert_eq(formulas_each(3, false, check_against_all, nullptr), 96);
 }
 
 static Formula *with_one_sign_changed(const Formula *formula, Random *random) {

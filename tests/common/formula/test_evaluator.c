@@ -41,7 +41,7 @@ static void check_labels(const Formula *formula, const Vectors *vectors) {
     g_assert(memcmp(labels, truth, count) == 0);
 }
 
-static void check_every_vector(const Formula *formula, void *context G_GNUC_UNUSED) {
+static void check_every_vector(const Formula *formula, void *) {
     Vectors vectors = {.n = formula->n};
     for (uint64_t vector = 0; vector < UINT64_C(1) << formula->n; vector++)
         vectors_add(&vectors, &vector);
@@ -50,7 +50,7 @@ static void check_every_vector(const Formula *formula, void *context G_GNUC_UNUS
 }
 
 Test(evaluator, every_function_of_four_variables) {
-    cr_assert_eq(formulas_each(4, false, check_every_vector, NULL), 1146);
+    cr_assert_eq(formulas_each(4, false, check_every_vector, nullptr), 1146);
 }
 
 /* Runs of vectors a few flips from a sensitive one, with a random vector now and then. */
@@ -93,10 +93,10 @@ Test(evaluator, the_widest_gate) {
     for (uint32_t i = 0; i < LIMIT_VARIABLES; i++)
         formula_push_literal(&builder, literal_of(i, false));
     formula_push_gate(&builder, NODE_OR, LIMIT_VARIABLES);
-    g_autoptr(Formula) formula = formula_finish(&builder, &(Error){0});
+    g_autoptr(Formula) formula = formula_finish(&builder, &(Error){});
     Vectors vectors = {.n = LIMIT_VARIABLES};
     for (uint32_t i = 0; i < 4; i++)
-        bits_fill(vectors_add(&vectors, NULL), LIMIT_VARIABLES, i % 2);
+        bits_fill(vectors_add(&vectors, nullptr), LIMIT_VARIABLES, i % 2);
     check_labels(formula, &vectors);
     vectors_free(&vectors);
 }

@@ -18,7 +18,7 @@ Test(generators, outlines_at_1024_variables) {
     };
     for (const Outline *outline = outlines; outline < outlines + G_N_ELEMENTS(outlines); outline++) {
         g_autoptr(Formula) formula = formulas_generated("read-once", outline->shape, 1024, "1");
-        uint32_t depths[2048] = {0}, deepest = 0, widest = 0, negated = 0;
+        uint32_t depths[2048] = {}, deepest = 0, widest = 0, negated = 0;
         for (uint32_t i = formula->node_count; i-- > 0;) {
             const FormulaNode *node = &formula->nodes[i];
             depths[i] = node->parent == NO_NODE ? 0 : depths[node->parent] + 1;
@@ -40,7 +40,7 @@ Test(generators, small_sizes_keep_the_promise_and_follow_the_seed) {
             g_autoptr(Formula) one = formulas_generated("monotone-read-once", generator->name, n, "1");
             g_autoptr(Formula) same = formulas_generated("monotone-read-once", generator->name, n, "1");
             g_autoptr(Formula) other = formulas_generated("monotone-read-once", generator->name, n, "2");
-            cr_assert(class_monotone_read_once.admits(one, &(Error){0}));
+            cr_assert(class_monotone_read_once.admits(one, &(Error){}));
             cr_assert(formula_leaf_count(one) == n || g_str_equal(generator->name, "sparse"));
             cr_assert(formula_equal(one, same));
             cr_assert(n < 48 || !formula_equal(one, other));

@@ -4,7 +4,7 @@
 #include <criterion/criterion.h>
 
 static bool possible(void *evaluator, const Literal *literals, size_t size) {
-    g_auto(LiteralSets) sets = {0};
+    g_auto(LiteralSets) sets = {};
     sets_add(&sets, (LiteralSet){literals, size});
     uint8_t label = 2;
     formula_possible(evaluator, &sets, &label);
@@ -21,7 +21,7 @@ static bool implies(const uint8_t *table, uint32_t n, uint32_t set) {
     return !(ones & zeroes);
 }
 
-static void check_every_set(const Formula *formula, void *context G_GNUC_UNUSED) {
+static void check_every_set(const Formula *formula, void *) {
     uint32_t n = formula->n, sets = 1U << 2 * n;
     g_assert(n > 0);
     g_autofree uint8_t *table = formulas_truth_table(formula), *in_minterm = g_malloc0(sets);
@@ -44,12 +44,12 @@ static void check_every_set(const Formula *formula, void *context G_GNUC_UNUSED)
 }
 
 Test(minterms, every_set_against_the_truth_table) {
-    cr_assert_eq(formulas_each(4, false, check_every_set, NULL), 1146);
+    cr_assert_eq(formulas_each(4, false, check_every_set, nullptr), 1146);
     Random random;
     random_init(&random, "sets", "test", 0);
     for (uint32_t i = 0; i < 40; i++) {
         g_autoptr(Formula) formula = formulas_random(6, false, &random);
-        check_every_set(formula, NULL);
+        check_every_set(formula, nullptr);
     }
 }
 
@@ -73,7 +73,7 @@ static void draw_minterm(const Formula *formula, Random *random, LiteralSets *mi
 static void check_minterms(const Formula *formula, Random *random) {
     void *evaluator = formula_evaluator_new(formula);
     for (uint32_t round = 0; round < 5; round++) {
-        g_auto(LiteralSets) minterm = {0};
+        g_auto(LiteralSets) minterm = {};
         Literal outsider = 0;
         draw_minterm(formula, random, &minterm, &outsider);
         size_t size = minterm.literals.count;

@@ -5,8 +5,8 @@
 #include <string.h>
 
 static char *printed(const Formula *formula) {
-    GString *text = g_string_new(NULL);
-    formula_print(formula, NULL, text);
+    GString *text = g_string_new(nullptr);
+    formula_print(formula, nullptr, text);
     return g_string_free(text, false);
 }
 
@@ -22,7 +22,7 @@ Test(parser, canonical_forms) {
         {"!(0 & x1)", "1"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(Formula) formula = formula_parse(cases[i][0], 4, &(Error){0});
+        g_autoptr(Formula) formula = formula_parse(cases[i][0], 4, &(Error){});
         cr_assert(formula, "%s", cases[i][0]);
         g_autofree char *text = printed(formula);
         cr_assert_str_eq(text, cases[i][1]);
@@ -69,7 +69,7 @@ static void bracket(Expression *expression) {
 }
 
 static Expression atom(uint32_t variable, Random *random) {
-    Expression made = {.text = g_string_new(NULL)};
+    Expression made = {.text = g_string_new(nullptr)};
     bool constant = random_below(random, 6) == 0, value = random_bit(random);
     g_string_printf(made.text, constant ? "%u" : "x%u", constant ? value : variable + 1);
     for (uint32_t vector = 0; vector < 64; vector++)
@@ -114,7 +114,7 @@ Test(parser, texts_keep_their_meaning_and_one_meaning_has_one_form) {
     for (uint32_t i = 0; i < 20000; i++) {
         Expression expression = random_expression(&random);
         g_autoptr(GString) text = expression.text;
-        g_autoptr(Formula) formula = formula_parse(text->str, 6, &(Error){0});
+        g_autoptr(Formula) formula = formula_parse(text->str, 6, &(Error){});
         g_autofree uint8_t *table = formulas_truth_table(formula);
         for (uint32_t vector = 0; vector < 64; vector++)
             g_assert(table[vector] == (expression.table >> vector & 1));
@@ -130,7 +130,7 @@ Test(parser, the_largest_of_every_shape_is_read_back) {
     for (const Generator *generator = class_read_once.generators; generator->name; generator++) {
         g_autoptr(Formula) formula = formulas_generated("read-once", generator->name, LIMIT_VARIABLES, "1");
         g_autofree char *text = printed(formula);
-        g_autoptr(Formula) again = formula_parse(text, LIMIT_VARIABLES, &(Error){0});
+        g_autoptr(Formula) again = formula_parse(text, LIMIT_VARIABLES, &(Error){});
         cr_assert(again && formula_equal(formula, again), "%s", generator->name);
     }
 }

@@ -15,8 +15,8 @@ typedef struct Survivors {
     uint32_t count;
 } Survivors;
 
-static Survivors all_members(void) {
-    Survivors all = {0};
+static Survivors all_members() {
+    Survivors all = {};
     for (uint32_t a = 0; a <= ALL; a++)
         for (uint32_t b = a + 1; __builtin_popcount(a) == M && b <= ALL; b++)
             if (__builtin_popcount(b) == M && !(a & b) && (ALL ^ a ^ b) > b)
@@ -33,7 +33,7 @@ static bool member_says(const Member *member, uint64_t bits, bool rp) {
 }
 
 static Survivors those_that_say(const Survivors *survivors, uint64_t bits, bool rp, bool label) {
-    Survivors kept = {0};
+    Survivors kept = {};
     for (uint32_t i = 0; i < survivors->count; i++)
         if (member_says(&survivors->items[i], bits, rp) == label)
             kept.items[kept.count++] = survivors->items[i];

@@ -34,7 +34,7 @@ static uint64_t brute_refutation(const Formula *premise, const Formula *conclusi
 }
 
 static void check_pair(const Formula *premise, const Formula *conclusion, Order order) {
-    g_auto(Points) found = {0};
+    g_auto(Points) found = {};
     uint64_t expected = brute_refutation(premise, conclusion, order == ORDER_LAST);
     g_assert(implies(premise, conclusion, order, &found) ==
              (expected == UINT64_MAX ? IMPLICATION_HOLDS : IMPLICATION_FAILS));
@@ -45,12 +45,12 @@ static void with_conclusion(const Formula *conclusion, void *premise) {
     check_pair(premise, conclusion, ORDER_FIRST);
 }
 
-static void with_premise(const Formula *premise, void *context G_GNUC_UNUSED) {
+static void with_premise(const Formula *premise, void *) {
     formulas_each(premise->n, false, with_conclusion, (void *)premise);
 }
 
 Test(implication, every_pair_of_small_formulas) {
-    cr_assert_eq(formulas_each(3, false, with_premise, NULL), 96);
+    cr_assert_eq(formulas_each(3, false, with_premise, nullptr), 96);
 }
 
 Test(implication, random_formulas_in_every_order) {
@@ -74,7 +74,7 @@ static Formula *with_false_leaf(const Formula *formula, uint32_t variable) {
         else
             formula_push_literal(&builder, node->literal);
     }
-    return formula_finish(&builder, &(Error){0});
+    return formula_finish(&builder, &(Error){});
 }
 
 Test(implication, large_formulas_that_are_nearly_equal_are_settled) {
@@ -82,10 +82,10 @@ Test(implication, large_formulas_that_are_nearly_equal_are_settled) {
                                  "read-once/balanced:n=16384", "read-once/pairs-cnf:n=16384"};
     for (size_t i = 0; i < G_N_ELEMENTS(specs); i++) {
         Spec spec;
-        cr_assert(spec_parse(&spec, specs[i], &(Error){0}));
-        g_autoptr(Target) target = target_generate(&spec, "1", &(Error){0});
+        cr_assert(spec_parse(&spec, specs[i], &(Error){}));
+        g_autoptr(Target) target = target_generate(&spec, "1", &(Error){});
         g_autoptr(Formula) lower = with_false_leaf(target->secret.value, 77);
-        g_auto(Points) found = {0};
+        g_auto(Points) found = {};
         cr_expect_eq(implies(lower, target->secret.value, ORDER_FIRST, &found), IMPLICATION_HOLDS, "%s",
                      specs[i]);
         cr_expect_eq(implies(target->secret.value, lower, ORDER_FIRST, &found), IMPLICATION_FAILS, "%s",
@@ -113,9 +113,9 @@ static Implication pigeonhole(uint32_t holes) {
                 formula_push_gate(&crowded, NODE_AND, 2);
             }
     formula_push_gate(&crowded, NODE_OR, n / 2);
-    g_autoptr(Formula) premise = formula_finish(&housed, &(Error){0});
-    g_autoptr(Formula) conclusion = formula_finish(&crowded, &(Error){0});
-    g_auto(Points) found = {0};
+    g_autoptr(Formula) premise = formula_finish(&housed, &(Error){});
+    g_autoptr(Formula) conclusion = formula_finish(&crowded, &(Error){});
+    g_auto(Points) found = {};
     return implies(premise, conclusion, ORDER_FIRST, &found);
 }
 
@@ -147,9 +147,10 @@ Test(implication, automata_give_the_least_word) {
         g_autoptr(Dfa) right = random_dfa(&random, 1 + i % 7, 1 + i % 3);
         g_autoptr(Dfa) excess = difference(left, right);
         g_autoptr(Dfa) nothing = dfa_new(1, left->k);
-        g_auto(Points) found = {0}, expected = {0};
+        g_auto(Points) found = {}, expected = {};
         bool fails = brute_first_difference(excess, nothing, &expected.words);
-        g_assert(dfa_implies(left, right, NULL, &found) == (fails ? IMPLICATION_FAILS : IMPLICATION_HOLDS));
+        g_assert(dfa_implies(left, right, nullptr, &found) ==
+                 (fails ? IMPLICATION_FAILS : IMPLICATION_HOLDS));
         g_assert_cmpmem(found.words.symbols.items, found.words.symbols.count * sizeof(Symbol),
                         expected.words.symbols.items, expected.words.symbols.count * sizeof(Symbol));
         included += !fails;
@@ -169,5 +170,5 @@ static Dfa *cycle(uint32_t states, bool accepting) {
 Test(implication, a_large_product_reaches_the_work_limit) {
     g_autoptr(Dfa) left = cycle(2000, false);
     g_autoptr(Dfa) right = cycle(2001, true);
-    cr_assert_eq(dfa_implies(left, right, NULL, &(Points){0}), IMPLICATION_UNKNOWN);
+    cr_assert_eq(dfa_implies(left, right, nullptr, &(Points){}), IMPLICATION_UNKNOWN);
 }

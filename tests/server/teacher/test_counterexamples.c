@@ -11,7 +11,7 @@ static Target *formula_target(Formula *formula) {
 }
 
 static void ask(Target *target, const char *strategy, const char *seed, Concept hypothesis, Answer *answer) {
-    Error error = {0};
+    Error error = {};
     g_autoptr(Teacher) teacher = teacher_for_target(target, strategy, seed, &error);
     g_assert(teacher);
     teacher_answer(teacher, &(Query){QUERY_EQ, .hypothesis = &hypothesis}, answer);
@@ -29,7 +29,7 @@ static bool precedes(uint64_t one, uint64_t other) {
 static void check_formulas(Target *target, Formula *hypothesis, const Strategy *strategy) {
     g_autofree uint8_t *truth = formulas_truth_table(target->secret.value);
     g_autofree uint8_t *claims = formulas_truth_table(hypothesis);
-    g_auto(Answer) answer = {0}, again = {0};
+    g_auto(Answer) answer = {}, again = {};
     ask(target, strategy->name, "7", formula_concept(hypothesis), &answer);
     g_assert(answer.holds == (memcmp(truth, claims, 1U << hypothesis->n) == 0));
     if (answer.holds)
@@ -63,8 +63,8 @@ static bool same_word(Word one, Word other) {
 }
 
 static void check_automata(Target *target, Dfa *hypothesis, const Strategy *strategy) {
-    g_auto(Points) least = {0};
-    g_auto(Answer) answer = {0}, again = {0};
+    g_auto(Points) least = {};
+    g_auto(Answer) answer = {}, again = {};
     ask(target, strategy->name, "7", dfa_concept(hypothesis), &answer);
     g_assert(answer.holds == !brute_first_difference(target->secret.value, hypothesis, &least.words));
     if (answer.holds)
@@ -92,11 +92,11 @@ Test(counterexamples, are_true_of_automata_and_a_seed_replays) {
 }
 
 Test(counterexamples, random_ones_vary_with_the_seed_and_the_position) {
-    Error error = {0};
+    Error error = {};
     g_autoptr(Target) target = formula_target(formula_parse("x1", 64, &error));
     g_autoptr(Formula) zero = formula_constant(64, false);
     Concept hypothesis = formula_concept(zero);
-    g_auto(Answer) one = {0}, other = {0};
+    g_auto(Answer) one = {}, other = {};
     ask(target, "random", "1", hypothesis, &one);
     g_autoptr(Teacher) teacher = teacher_for_target(target, "random", "2", &error);
     teacher_answer(teacher, &(Query){QUERY_EQ, .hypothesis = &hypothesis}, &other);
@@ -106,11 +106,11 @@ Test(counterexamples, random_ones_vary_with_the_seed_and_the_position) {
 }
 
 Test(counterexamples, long_ones_have_the_length_that_is_set) {
-    Error error = {0};
+    Error error = {};
     g_autoptr(Teacher) teacher = teacher_for_spec("dfa/residue:n=5", "long:length=321", "1", &error);
     g_autoptr(Dfa) empty = dfa_new(1, 2);
     Concept hypothesis = dfa_concept(empty);
-    g_auto(Answer) answer = {0};
+    g_auto(Answer) answer = {};
     teacher_answer(teacher, &(Query){QUERY_EQ, .hypothesis = &hypothesis}, &answer);
     cr_assert_geq(words_at(&answer.points.words, 0).length, 321);
 }
@@ -130,7 +130,7 @@ Test(counterexamples, theorem18_ones_have_m_ones_or_m_zeroes_where_there_is_such
                          formulas_brute_value(hypothesis, &vector);
         if (!exists)
             continue;
-        g_auto(Answer) answer = {0};
+        g_auto(Answer) answer = {};
         ask(target, "theorem18", "1", formula_concept(hypothesis), &answer);
         int ones = __builtin_popcountll(vector_of(&answer));
         possible++;

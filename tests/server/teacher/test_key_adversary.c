@@ -35,7 +35,7 @@ static void query_needle_at_random(Audit *audit, uint32_t round) {
         uint32_t kind = random_below(&random, 30);
         g_autoptr(Target) witness = audit->teacher->methods->witness(audit->teacher);
         g_autoptr(Formula) formula = formulas_random(n, false, &random);
-        g_auto(LiteralSets) set = {0};
+        g_auto(LiteralSets) set = {};
         random_literals(&random, n, 2, false, &set);
         if (kind == 0)
             audit_rp(audit, sets_at(&set, 0));
@@ -67,9 +67,9 @@ Test(needle, gives_way_to_the_hypothesis_0) {
 }
 
 static bool ask_word(Audit *audit, Word word) {
-    g_auto(Points) one = {0};
+    g_auto(Points) one = {};
     words_add(&one.words, word);
-    oracle_mq_words(&audit->oracle, &one.words, &audit->answer, NULL);
+    oracle_mq_words(&audit->oracle, &one.words, &audit->answer, nullptr);
     return audit->answer.labels.items[0];
 }
 

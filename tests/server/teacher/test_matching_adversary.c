@@ -71,7 +71,7 @@ static void query_at_random(Audit *audit, uint32_t round) {
     uint32_t n = audit->oracle.domain.n;
     for (uint32_t i = 0; i < round % 7 * n * n / 2; i++) {
         uint32_t kind = random_below(&random, 4 * n);
-        g_auto(LiteralSets) set = {0};
+        g_auto(LiteralSets) set = {};
         random_literals(&random, n, 3, true, &set);
         if (kind < 3) {
             g_autoptr(Target) witness = audit->teacher->methods->witness(audit->teacher);

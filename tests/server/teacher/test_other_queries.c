@@ -9,18 +9,18 @@
 /* Takes the formula. */
 static Teacher *teacher_of(Formula *formula, const char *strategy) {
     g_autoptr(Target) target = target_new(&class_read_once, &(Domain){.n = formula->n}, formula);
-    return teacher_for_target(target, strategy, "5", &(Error){0});
+    return teacher_for_target(target, strategy, "5", &(Error){});
 }
 
 static Formula *parsed(const char *text, uint32_t n) {
-    return formula_parse(text, n, &(Error){0});
+    return formula_parse(text, n, &(Error){});
 }
 
-static void check_assignments(const Formula *formula, void *context G_GNUC_UNUSED) {
-    g_autoptr(Teacher) teacher = teacher_of(formula_copy(formula), NULL);
+static void check_assignments(const Formula *formula, void *) {
+    g_autoptr(Teacher) teacher = teacher_of(formula_copy(formula), nullptr);
     g_autofree uint8_t *truth = formulas_truth_table(formula);
-    g_auto(LiteralSets) sets = {0};
-    g_auto(Answer) answer = {0};
+    g_auto(LiteralSets) sets = {};
+    g_auto(Answer) answer = {};
     /* The low half of a code gives the positive literals, and the high half the negative ones. */
     uint32_t n = formula->n;
     for (uint64_t code = 0; code >> 2 * n == 0; code++) {
@@ -41,7 +41,7 @@ static void check_assignments(const Formula *formula, void *context G_GNUC_UNUSE
 }
 
 Test(other_queries, constrained_instances_of_every_small_formula) {
-    cr_assert_gt(formulas_each(4, false, check_assignments, NULL), 1000);
+    cr_assert_gt(formulas_each(4, false, check_assignments, nullptr), 1000);
 }
 
 /* Bit y is set if some counterexample has the label y. */
@@ -56,7 +56,7 @@ static unsigned labels_of_differences(const Formula *target, const Formula *hypo
 Test(other_queries, subsets_and_supersets_under_every_strategy) {
     Random random;
     random_init(&random, "inclusion", "test", 0);
-    g_auto(Answer) answer = {0};
+    g_auto(Answer) answer = {};
     for (const Strategy *const *strategy = strategy_table; *strategy; strategy++)
         for (uint32_t i = 0; (*strategy)->for_vectors && i < 200; i++) {
             Formula *target = formulas_random(1 + i % 8, i % 3 > 0, &random);
@@ -79,7 +79,7 @@ Test(other_queries, subsets_and_supersets_under_every_strategy) {
 Test(other_queries, positive_and_negative_give_their_label_whenever_they_can) {
     Random random;
     random_init(&random, "labels", "test", 0);
-    g_auto(Answer) answer = {0};
+    g_auto(Answer) answer = {};
     for (uint32_t i = 0; i < 1000; i++) {
         unsigned wanted = i % 2;
         Formula *target = formulas_random(1 + i % 9, false, &random);
@@ -95,7 +95,7 @@ Test(other_queries, positive_and_negative_give_their_label_whenever_they_can) {
 /* How many neighbours of the strategy's counterexample are counterexamples too. */
 static size_t depth_under(const char *strategy, const Formula *target, const Concept *hypothesis) {
     g_autoptr(Teacher) teacher = teacher_of(formula_copy(target), strategy);
-    g_auto(Answer) answer = {0};
+    g_auto(Answer) answer = {};
     teacher_answer(teacher, &(Query){QUERY_EQ, .hypothesis = hypothesis}, &answer);
     size_t depth = 0;
     for (uint32_t i = 0; !answer.holds && i < target->n; i++) {
@@ -123,9 +123,9 @@ Test(other_queries, stingy_keeps_away_from_the_edge) {
 
 Test(other_queries, examples_are_fresh_and_rightly_labelled) {
     Formula *target = parsed("x1 & x40 | !x64", 64);
-    g_autoptr(Teacher) teacher = teacher_of(target, NULL);
-    g_auto(Answer) answer = {0};
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(Teacher) teacher = teacher_of(target, nullptr);
+    g_auto(Answer) answer = {};
+    g_autoptr(GHashTable) seen = g_hash_table_new(nullptr, nullptr);
     for (size_t count = 0; count < 30; count++) {
         teacher_answer(teacher, &(Query){QUERY_EX, .count = count}, &answer);
         cr_assert(points_count(&answer.points) == count && answer.labels.count == count);
@@ -140,12 +140,12 @@ Test(other_queries, examples_are_fresh_and_rightly_labelled) {
 Test(other_queries, predictions_are_taken_as_far_as_the_first_mistake) {
     enum { ROUNDS = 200 };
     Formula *target = parsed("x1 & x2", 20);
-    g_autoptr(Teacher) teacher = teacher_of(target, NULL);
-    g_auto(Answer) sequence = {0}, answer = {0};
+    g_autoptr(Teacher) teacher = teacher_of(target, nullptr);
+    g_auto(Answer) sequence = {}, answer = {};
     teacher_answer(teacher, &(Query){QUERY_SHOW, .count = ROUNDS}, &sequence);
     cr_assert_eq(sequence.labels.count, 0);
-    const uint8_t zeroes[ROUNDS] = {0};
-    Counts counts = {0};
+    const uint8_t zeroes[ROUNDS] = {};
+    Counts counts = {};
     size_t positives = 0;
     for (size_t done = 0; done < ROUNDS; done += answer.labels.count) {
         teacher_answer(teacher, &(Query){QUERY_SHOW, .count = 1}, &answer);
@@ -164,10 +164,10 @@ Test(other_queries, predictions_are_taken_as_far_as_the_first_mistake) {
 }
 
 Test(other_queries, the_error_is_measured_under_the_distribution_of_a_run_that_has_one) {
-    g_autoptr(Teacher) teacher = teacher_of(parsed("x1 & x2", 100), NULL);
+    g_autoptr(Teacher) teacher = teacher_of(parsed("x1 & x2", 100), nullptr);
     g_auto(Concept) hypothesis = formula_concept(parsed("x1", 100));
     cr_assert_eq(teacher_measure(teacher, &hypothesis).samples, 0);
-    cr_assert(teacher_set_distribution(teacher, "product:p=0.9", &(Error){0}));
+    cr_assert(teacher_set_distribution(teacher, "product:p=0.9", &(Error){}));
     Measurement measured = teacher_measure(teacher, &hypothesis);
     cr_assert(measured.samples == 100000 && fabs(measurement_error(&measured) - 0.09) < 0.005);
 }

@@ -34,7 +34,7 @@ static Formula *guess(const Audit *audit, uint32_t m, uint32_t kind, Random *ran
     for (uint32_t i = 0; i <= m; i++)
         formula_push_literal(&builder, literal_of(order[i], true));
     formula_push_gate(&builder, NODE_AND, m + 1);
-    return formula_finish(&builder, &(Error){0});
+    return formula_finish(&builder, &(Error){});
 }
 
 static bool has_the_proofs_shape(const Answer *answer, uint32_t m) {
@@ -89,7 +89,7 @@ static void play_at_random(Audit *audit, uint32_t m, uint32_t round) {
         if (kind == 4) {
             audit_mq(audit, random_next(&random) & bits_last_mask(m * m));
         } else if (kind == 5) {
-            g_auto(LiteralSets) sets = {0};
+            g_auto(LiteralSets) sets = {};
             random_literals(&random, m * m, m + 1, true, &sets);
             audit_rp(audit, sets_at(&sets, 0));
         } else {
@@ -124,7 +124,7 @@ Test(theorem18, says_yes_only_to_the_last_member) {
     for (uint32_t seed = 0; seed < 6; seed++) {
         uint32_t m = 2 + seed % 2;
         g_auto(Audit) audit = audit_theorem18(m, seed);
-        g_autoptr(Formula) hypothesis = NULL;
+        g_autoptr(Formula) hypothesis = nullptr;
         do {
             formula_free(hypothesis);
             hypothesis = witness_of(&audit);
@@ -159,8 +159,8 @@ Test(theorem18, keeps_within_its_memory_and_stays_consistent) {
 }
 
 Test(theorem18, names_the_nearest_squares) {
-    Error error = {0};
-    cr_assert_null(teacher_for_spec("theorem18:n=20", NULL, "1", &error));
+    Error error = {};
+    cr_assert_null(teacher_for_spec("theorem18:n=20", nullptr, "1", &error));
     cr_assert(strstr(error.message, "16 and 25"));
     cr_assert_null(teacher_for_spec("theorem18:n=16", "first", "1", &error));
     cr_assert(strstr(error.message, "picks its own"));
