@@ -78,7 +78,9 @@ static QuerentStatus call_ex(Workload *work) {
     return querent_ex(work->querent, work->count, work->points.items, work->labels.items);
 }
 
-static QuerentStatus compare(Workload *work, typeof(querent_eq) *ask) {
+typedef typeof(&querent_eq) Comparison;
+
+static QuerentStatus compare(Workload *work, Comparison ask) {
     QuerentAnswer answer = {};
     QuerentStatus status = ask(work->querent, &work->hypothesis, &answer);
     work->labels.count = 1;
@@ -114,11 +116,11 @@ static bool measure(Workload *work, QuerentStatus (*make)(Workload *work), doubl
     for (size_t i = 0; i < work->labels.count; i++)
         putchar('0' + work->labels.items[i]);
     g_autoptr(GTimer) timer = g_timer_new();
-    double made = 0;
+    size_t made = 0;
     for (; made == 0 || g_timer_elapsed(timer, nullptr) < seconds; made++)
         if (make(work))
             return false;
-    printf(" %.9f\n", g_timer_elapsed(timer, nullptr) / made);
+    printf(" %.9f\n", g_timer_elapsed(timer, nullptr) / (double)made);
     return true;
 }
 

@@ -1,9 +1,22 @@
 # Build from the top of the checkout: docker build -f docker/Dockerfile -t querent .
 ARG BASE=debian:bookworm-slim
+ARG MICROMAMBA=mambaorg/micromamba:2
+
+FROM $MICROMAMBA AS micromamba
 
 FROM $BASE AS build
 WORKDIR /source
-# The compilers come first, in a layer that a change to the source leaves cached.
+# The tools come first, in layers that a change to the source leaves cached.
+# Debian's GCC and CMake are too old, so they are conda-forge's. The libraries are Debian's: without its
+# specs file, and with / as its sysroot, this GCC links to those alone.
+COPY --from=micromamba /bin/micromamba /usr/local/bin/
+COPY --from=micromamba /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+RUN micromamba create --quiet --yes -c conda-forge -p /opt/gcc gxx=16 \
+    && micromamba create --quiet --yes -c conda-forge -p /opt/cmake cmake=4.4 \
+    && micromamba clean --quiet --all --yes \
+    && rm /opt/gcc/lib/gcc/*/*/specs \
+    && ln -s /opt/cmake/bin/cmake /opt/cmake/bin/cpack /usr/local/bin/
+ENV CC="/opt/gcc/bin/gcc --sysroot=/"
 COPY dev ./
 RUN bash -c 'source ./dev && install_packages "${BUILD_PACKAGES[@]}" "${PACKAGING_PACKAGES[@]}"'
 COPY . .

@@ -6,7 +6,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { DEFAULT_SECONDS = 60, MOST_SECONDS = 2000000, FRESH_SEED_DIGITS = 32 };
+constexpr int DEFAULT_SECONDS = 60;
+constexpr int MOST_SECONDS = 2000000;
+constexpr int FRESH_SEED_DIGITS = 32;
 
 static const char *const grid_members[] = {"name",    "learners",     "targets", "sizes",  "strategies",
                                            "seeds",   "fresh",        "queries", "budget", "seconds",

@@ -6,7 +6,8 @@
 
 #include <sys/stat.h>
 
-enum { PLAN_FORMAT_VERSION = 1, PLAN_CELLS = 100000000 };
+constexpr int PLAN_FORMAT_VERSION = 1;
+constexpr int PLAN_CELLS = 100000000;
 
 /* A file that the results depend on. */
 typedef struct Input {

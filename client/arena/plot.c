@@ -6,15 +6,19 @@
 #include <stdlib.h>
 
 /* In pixels. The legend lies below the frame, so that it hides no data and has room for any name. */
-enum { WIDTH = 520, LEFT = 58, RIGHT = 456, TOP = 30, BOTTOM = 310, LEGEND_TOP = 366, LEGEND_LINE = 17 };
-enum {
-    LEGEND_COLUMN = 250,
-    NARROW_LABEL = 32,
-    MOST_LABEL = 66,
-    MOST_DECADES = 8,
-    TICK_GAP = 38,
-    END_GAP = 11
-};
+constexpr int WIDTH = 520;
+constexpr int LEFT = 58;
+constexpr int RIGHT = 456;
+constexpr int TOP = 30;
+constexpr int BOTTOM = 310;
+constexpr int LEGEND_TOP = 366;
+constexpr int LEGEND_LINE = 17;
+constexpr int LEGEND_COLUMN = 250;
+constexpr int NARROW_LABEL = 32;
+constexpr int MOST_LABEL = 66;
+constexpr int MOST_DECADES = 8;
+constexpr int TICK_GAP = 38;
+constexpr int END_GAP = 11;
 
 /* Okabe and Ito's colours, which stay apart for colour-blind readers; the markers do so in grey. */
 static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",

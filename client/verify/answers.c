@@ -189,7 +189,9 @@ bool referee_check(Referee *referee, const Query *query, const Answer *answer, E
 
 bool referee_check_measurement(Referee *referee, const Concept *hypothesis, const Distribution *distribution,
                                const Measurement *claimed, Error *error) {
-    enum { AT_ONCE = 4096, MOST_SYMBOLS = 1 << 28, DEVIATIONS = 7 };
+    constexpr int AT_ONCE = 4096;
+    constexpr int MOST_SYMBOLS = 1 << 28;
+    constexpr int DEVIATIONS = 7;
     const Domain *domain = &referee->target->domain;
     if (!distribution || claimed->samples > MOST_SYMBOLS / distribution_size(distribution, domain)) {
         referee->unchecked++;

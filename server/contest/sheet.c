@@ -16,9 +16,12 @@ static char take(Reader *reader) {
 
 static bool read_quoted(Reader *reader, GString *cell, Error *error) {
     size_t line = reader->line;
-    for (take(reader); *reader->at; g_string_append_c(cell, take(reader)))
-        if (*reader->at == '"' && *++reader->at != '"')
+    for (take(reader); *reader->at; g_string_append_c(cell, take(reader))) {
+        bool quote = *reader->at == '"';
+        reader->at += quote;
+        if (quote && *reader->at != '"')
             return true;
+    }
     return error_set(error, ERROR_BAD_INPUT, "line %zu: a quotation mark is never closed", line);
 }
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { FULL_SCORE = 100 * 100 };
+constexpr int FULL_SCORE = 100 * 100;
 enum { TEAM, BASELINE, TASK, SLOT, TIME, CORRECT, ACCURACY, COST, REFERENCE };
 
 /* From 0 to 1. The added ones keep a solve worth something where either cost is 0. */

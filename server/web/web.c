@@ -32,7 +32,7 @@ static bool load_http(Web *web, Error *error) {
 }
 
 static void stop_daemon(Web *web) {
-    if (web->daemon)
+    if (web->http && web->daemon)
         web->http->stop(g_steal_pointer(&web->daemon));
     g_clear_pointer(&web->served.certificate, g_free);
     g_clear_pointer(&web->served.key, g_free);

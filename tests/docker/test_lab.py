@@ -17,7 +17,9 @@ from contests import eventually, table
 from harness import PATIENCE, ROOT, environment, need, run
 
 BUILD_PATIENCE = 3000
-BASE, IMAGE, USER = "localhost/base", "localhost/querent", 10001
+BASE, MICROMAMBA, IMAGE = "localhost/base", "localhost/micromamba", "localhost/querent"
+USER = 10001
+TRUSTED = "/etc/ssl/certs/ca-certificates.crt"
 FETCH = "import sys, urllib.request as web; print(web.urlopen(sys.argv[1]).read().decode())"
 
 
@@ -34,15 +36,22 @@ class Lab:
     def buildah(self, *arguments):
         return run(need("buildah"), *arguments, env=self.env, timeout=BUILD_PATIENCE).stdout.strip()
 
+    def make_image(self, name, files):
+        scratch = self.buildah("from", "scratch")
+        for source, place in files.items():
+            self.buildah("add", scratch, source, place)
+        self.buildah("commit", "--rm", scratch, name)
+
     def build(self):
+        """The two images that it starts from are made here, so that nothing is pulled."""
         run(
             need("debootstrap"), "--variant=minbase", "bookworm", self.folder / "base", timeout=BUILD_PATIENCE
         )
-        scratch = self.buildah("from", "scratch")
-        self.buildah("add", scratch, self.folder / "base", "/")
-        self.buildah("commit", "--rm", scratch, BASE)
+        self.make_image(BASE, {self.folder / "base": "/"})
+        self.make_image(MICROMAMBA, {need("micromamba"): "/bin/micromamba", TRUSTED: TRUSTED})
         source = self.services["server"]["build"]
-        options = ["--pull-never", "--format=docker", f"--build-arg=BASE={BASE}", f"--tag={IMAGE}"]
+        options = ["--pull-never", "--format=docker", f"--tag={IMAGE}"]
+        options += [f"--build-arg=BASE={BASE}", f"--build-arg=MICROMAMBA={MICROMAMBA}"]
         self.buildah(
             "build", *options, "--file", Path(source["context"], source["dockerfile"]), source["context"]
         )
@@ -109,7 +118,7 @@ def lab(tmp_path_factory):
 
 def test_the_image_runs_as_a_plain_user_and_holds_no_compiler_or_source(lab):
     assert lab.execute("server", "id", "-u").stdout == f"{USER}\n"
-    lab.execute("server", "sh", "-c", "! command -v cc && ! test -e /source")
+    lab.execute("server", "sh", "-c", "! command -v cc && ! test -e /opt/gcc && ! test -e /source")
     assert json.loads(lab.execute("server", "querent", "learn", "dfa/random:n=9", "--json").stdout)["correct"]
 
 

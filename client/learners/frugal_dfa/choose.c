@@ -13,20 +13,18 @@ constexpr float DISCOUNT_WITH_FREE_LABELS = 0.06F;
 constexpr float DISCOUNT_WITHOUT = 0.03F;
 constexpr float RENEWED_NEED = 1.5F;
 
-enum {
-    SAMPLE = 32, /* candidates that a suffix is scored on */
-    /* Suffixes come from the shortest words, and from what is known after and beyond a few candidates. */
-    SHORT_SUFFIXES = 9,
-    SOURCE_STATES = 4,
-    SUFFIXES_AFTER = 24,
-    SOURCE_STATES_BEYOND = 2,
-    SYMBOLS_BEYOND = 12,
-    SUFFIXES_BEYOND = 16,
-    /* In haste, a step asks so many suffixes, and refutes so many candidates at first. */
-    FEWEST_HASTY_PICKS = 4,
-    MOST_PICKS = 8,
-    HASTY_GROUP = 8,
-};
+constexpr int SAMPLE = 32; /* candidates that a suffix is scored on */
+/* Suffixes come from the shortest words, and from what is known after and beyond a few candidates. */
+constexpr int SHORT_SUFFIXES = 9;
+constexpr int SOURCE_STATES = 4;
+constexpr int SUFFIXES_AFTER = 24;
+constexpr int SOURCE_STATES_BEYOND = 2;
+constexpr int SYMBOLS_BEYOND = 12;
+constexpr int SUFFIXES_BEYOND = 16;
+/* In haste, a step asks so many suffixes, and refutes so many candidates at first. */
+constexpr int FEWEST_HASTY_PICKS = 4;
+constexpr int MOST_PICKS = 8;
+constexpr int HASTY_GROUP = 8;
 
 typedef struct Pick {
     Suffix suffix;

@@ -9,7 +9,7 @@
 
 constexpr double PROBABLY = 0.5;
 
-enum { ENTROPY_STEPS = 1024 };
+constexpr int ENTROPY_STEPS = 1024;
 
 typedef ARRAY(double) Weights;
 

@@ -7,7 +7,7 @@
 constexpr double LEAST_LIKELIHOOD = 1e-200; /* only a stored label may bring one to 0 */
 constexpr double WORTH_WATCHING = 1e-3;     /* of the best candidate's chance */
 
-enum { MOST_WATCHED = 256 };
+constexpr int MOST_WATCHED = 256;
 
 enum {
     SHORT_LIST = 64,

@@ -13,7 +13,8 @@
  * An EQ sends and compares the whole hypothesis. Past this many variables that would fill most of the run's
  * time, so an EQ is given a price unless the user has named one.
  */
-enum { LARGE_TARGET = 4096, VARIABLES_PER_MQ = 64 };
+constexpr int LARGE_TARGET = 4096;
+constexpr int VARIABLES_PER_MQ = 64;
 /* The price of an EQ where round trips count, since probes can share theirs. */
 enum { HASTY_EQ_COST = 32 };
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* A wave's views may hold about this many nodes between them, which bounds the memory. */
-enum { WAVE_NODES = 1 << 23 };
+constexpr int WAVE_NODES = 1 << 23;
 
 static const Pace fewest_queries = {.growth = 0.25, .crowding = 16, .boldness = 0.25, .leads = 1};
 static const Pace few_round_trips = {.growth = 2, .crowding = 64, .boldness = 1, .leads = 16};

@@ -2,7 +2,8 @@
 
 #include "common/limits.h"
 
-enum { USUAL_WEIGHT = 256, MOST_WEIGHT = 8191 };
+constexpr int USUAL_WEIGHT = 256;
+constexpr int MOST_WEIGHT = 8191;
 
 static_assert(2 * (uint64_t)LIMIT_VARIABLES * LANDINGS * (MOST_WEIGHT + 1) <= UINT32_MAX);
 
