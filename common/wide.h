@@ -1,8 +1,8 @@
 /* WIDE compiles a function once for each width of vector register, and the loader picks the widest. */
 #pragma once
 
-/* The loader picks before ThreadSanitizer is ready, which would crash; and Clang 14 cannot link clones. */
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
+/* The loader picks before ThreadSanitizer is ready, which would crash. */
+#if defined(__x86_64__) && !__has_feature(thread_sanitizer)
 #define WIDE __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define WIDE
