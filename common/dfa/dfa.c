@@ -5,7 +5,8 @@
 
 Dfa *dfa_new(uint32_t states, uint32_t k) {
     Dfa *dfa = g_new(Dfa, 1);
-    *dfa = (Dfa){states, k, 0, g_new0(uint8_t, states), g_new0(uint32_t, (size_t)states *k)};
+    size_t transitions = (size_t)states * k;
+    *dfa = (Dfa){states, k, 0, g_new0(uint8_t, states), g_new0(uint32_t, transitions)};
     return dfa;
 }
 

@@ -18,11 +18,12 @@ static unsigned floor_log2(uint32_t value) {
 MintermIndex *minterm_index_new(const Formula *formula) {
     uint32_t n = formula->n, leaves = formula_leaf_count(formula), root = formula->node_count - 1;
     MintermIndex *index = g_new(MintermIndex, 1);
+    size_t depths = (size_t)leaves * (floor_log2(leaves) + 1);
     *index = (MintermIndex){.n = n,
                             .leaves = leaves,
                             .root_is_or = formula->nodes[root].kind == NODE_OR,
                             .ranks = g_new(uint32_t, 2 * (size_t)n + 1),
-                            .depths = g_new0(uint16_t, (size_t)leaves *(floor_log2(leaves) + 1)),
+                            .depths = g_new0(uint16_t, depths),
                             .marks = g_new0(uint64_t, bits_blocks(leaves))};
     for (uint32_t i = 0; i <= 2 * n; i++)
         index->ranks[i] = NO_NODE;

@@ -94,7 +94,8 @@ Test(library, draws_and_predicts_examples) {
 Test(library, packed_and_plain_vectors_agree_past_the_batch_limit) {
     enum { N = 70, COUNT = LIMIT_BATCH + 10 };
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    g_autofree uint16_t *items = g_new(uint16_t, COUNT *N);
+    size_t total = COUNT * N;
+    g_autofree uint16_t *items = g_new(uint16_t, total);
     g_autofree uint64_t *blocks = g_new0(uint64_t, COUNT * 2);
     g_autofree QuerentPoint *points = g_new(QuerentPoint, COUNT);
     g_autofree uint8_t *plain = g_malloc(COUNT), *packed = g_malloc(COUNT);
